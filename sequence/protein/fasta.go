@@ -1,0 +1,126 @@
+package protein
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/biogo/biogo/alphabet"
+	"github.com/biogo/biogo/io/seqio/fasta"
+	"github.com/biogo/biogo/seq/linear"
+
+	"pleat/internal/input"
+)
+
+// RecordError is a fault in one record. Reading can go on with the next.
+type RecordError struct {
+	ID  string
+	Err error
+}
+
+func (e *RecordError) Error() string { return fmt.Sprintf("record %q: %v", e.ID, e.Err) }
+func (e *RecordError) Unwrap() error { return e.Err }
+
+// ErrNucleotides reports a sequence that reads as DNA or RNA.
+var ErrNucleotides = errors.New("this looks like DNA or RNA (95% ACGTUN); translate it, or pass --force-protein if it is a protein")
+
+// FASTAReader streams sequences from FASTA, a 3line file or a bare sequence.
+// Numbering, spaces, gaps and a final * are dropped.
+type FASTAReader struct {
+	// ForceProtein accepts sequences that look like nucleotides or three-letter code.
+	ForceProtein bool
+	// Warn, if set, is told of each sequence that was altered to be read.
+	Warn func(message string)
+
+	file    string
+	lines   *fastaLines
+	records *fasta.Reader
+	count   int
+}
+
+// NewFASTAReader returns a reader of r, which errors call file.
+func NewFASTAReader(r io.Reader, file string) (*FASTAReader, error) {
+	text, err := input.Text(r)
+	if err != nil {
+		return nil, &input.ParseError{File: file, Err: err}
+	}
+	lines := &fastaLines{text: text}
+	return &FASTAReader{file: file, lines: lines, records: fasta.NewReader(lines, linear.NewSeq("", nil, alphabet.Protein))}, nil
+}
+
+// Read returns the next sequence, or io.EOF after the last. After an error
+// that wraps a *RecordError it can be called again; any other is final.
+func (r *FASTAReader) Read() (Sequence, error) {
+	record, err := r.records.Read()
+	switch {
+	case errors.Is(err, io.EOF) && r.count == 0:
+		return Sequence{}, input.Errorf(r.file, 0, "the file holds no sequence")
+	case errors.Is(err, io.EOF):
+		return Sequence{}, io.EOF
+	case err != nil:
+		return Sequence{}, &input.ParseError{File: r.file, Err: err}
+	}
+	r.count++
+	layout := r.lines.nextLayout()
+	seq := Sequence{ID: record.Name()}
+	if seq.ID == "" {
+		seq.ID = fmt.Sprintf("sequence%d", r.count)
+	}
+	letters := string(alphabet.LettersToBytes(record.(*linear.Seq).Seq))
+	if seq.Residues, err = r.residues(seq.ID, letters, layout); err != nil {
+		return Sequence{}, &input.ParseError{File: r.file, Line: layout.line, Err: &RecordError{seq.ID, err}}
+	}
+	return seq, nil
+}
+
+func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residues, error) {
+	if layout.fault != nil {
+		return "", layout.fault
+	}
+	if layout.bare && layout.ragged {
+		return "", errors.New("the lines differ in length and there is no header, so they could be a title, several sequences or one; start each sequence with a line such as >name")
+	}
+	if half := layout.width; layout.lines == 2 && len(letters) == 2*half && looksLikeStates(letters[half:]) && !looksLikeStates(letters[:half]) {
+		letters = letters[:half] // the labels of a 3line record
+	}
+	if strings.Contains(letters, "-") {
+		letters = strings.ReplaceAll(letters, "-", "")
+	}
+	letters = strings.TrimRight(letters, "*")
+	if stops := strings.Count(letters, "*"); stops > 0 {
+		letters = strings.ReplaceAll(letters, "*", "X")
+		if r.Warn != nil {
+			r.Warn(fmt.Sprintf("%s:%d: record %q: %d * inside the sequence read as X", r.file, layout.line, id, stops))
+		}
+	}
+	residues := Residues(letters)
+	switch {
+	case len(residues) == 0:
+		return "", errors.New("it has no residues")
+	case len(residues) > MaxResidues:
+		return "", errTooLong
+	case r.ForceProtein:
+	case residues.looksLikeNucleotides():
+		return "", ErrNucleotides
+	case residues.looksLikeThreeLetterCode():
+		return "", errors.New("this looks like three-letter code; write one letter per residue, or pass --force-protein if it already is")
+	}
+	return residues, nil
+}
+
+var errTooLong = fmt.Errorf("it is longer than the limit of %d residues; split it into domains", MaxResidues)
+
+// looksLikeStates tells a line of labels from residues. A linker or tag can be
+// spelt in state letters, but is not made of helix, strand and coil.
+func looksLikeStates(line string) bool {
+	common := 0
+	for i := range len(line) {
+		if strings.IndexByte("HECLX-", line[i]) >= 0 {
+			common++
+		} else if strings.IndexByte("GIBTSP", line[i]) < 0 {
+			return false
+		}
+	}
+	return len(line) >= 8 && 10*common >= 3*len(line)
+}

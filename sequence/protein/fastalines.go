@@ -1,0 +1,146 @@
+package protein
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"pleat/internal/input"
+)
+
+// recordLayout keeps what biogo's reader forgets about a record.
+type recordLayout struct {
+	line    int   // of the header, or of the fault
+	fault   error // the first one found
+	bare    bool  // there was no header
+	lines   int   // of residues
+	width   int   // of the first of those
+	last    int   // width of the latest
+	ragged  bool  // the lines are not one sequence wrapped at a fixed width
+	letters int
+}
+
+// fastaLines rewrites FASTA as people save it into the narrow form that biogo
+// reads safely: a header first, no comments, only letters, and a final newline.
+type fastaLines struct {
+	text    *bufio.Reader
+	out     bytes.Buffer
+	err     error
+	line    int
+	current *recordLayout
+	layouts []*recordLayout // of records not yet returned by biogo
+	skip    bool            // the next line is a PIR description
+}
+
+func (f *fastaLines) nextLayout() *recordLayout {
+	layout := f.layouts[0]
+	f.layouts = f.layouts[1:]
+	return layout
+}
+
+func (f *fastaLines) Read(p []byte) (int, error) {
+	for f.out.Len() == 0 && f.err == nil {
+		f.err = f.rewriteLine()
+	}
+	if f.out.Len() == 0 {
+		return 0, f.err
+	}
+	return f.out.Read(p)
+}
+
+// rewriteLine takes a long line in pieces, so that memory stays bounded.
+func (f *fastaLines) rewriteLine() error {
+	f.line++
+	piece, err := f.text.ReadSlice('\n')
+	if bytes.IndexByte(piece, 0) >= 0 {
+		return input.ErrNotText
+	}
+	piece = bytes.TrimLeftFunc(piece, func(r rune) bool { return isBlank(r) || r == '"' })
+	isSequence := false
+	switch {
+	case f.skip:
+		f.skip = false
+	case len(piece) == 0 && !errors.Is(err, bufio.ErrBufferFull):
+	case bytes.HasPrefix(piece, []byte(";")), bytes.HasPrefix(piece, []byte("#")), bytes.HasPrefix(piece, []byte("//")):
+	case bytes.HasPrefix(piece, []byte(">")):
+		name, isPIR := bytes.CutPrefix(piece[1:], []byte("P1;"))
+		f.skip = isPIR
+		f.startRecord(bytes.TrimFunc(name, func(r rune) bool { return isBlank(r) || r == '"' }), false)
+	default:
+		isSequence = true
+		if f.current == nil {
+			f.startRecord(nil, true)
+		}
+	}
+	width := 0
+	for {
+		if isSequence {
+			width += f.writeLetters(piece)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			break
+		}
+		piece, err = f.text.ReadSlice('\n')
+	}
+	if width > 0 {
+		f.out.WriteByte('\n')
+		f.current.addLine(width)
+	}
+	return err
+}
+
+func (f *fastaLines) startRecord(header []byte, bare bool) {
+	f.current = &recordLayout{line: f.line, bare: bare}
+	f.layouts = append(f.layouts, f.current)
+	f.out.WriteByte('>')
+	f.out.Write(header)
+	f.out.WriteByte('\n')
+}
+
+// writeLetters keeps letters, stops and gaps, and returns how many there were.
+func (f *fastaLines) writeLetters(piece []byte) int {
+	record := f.current
+	f.out.Grow(len(piece))
+	letters := f.out.AvailableBuffer()
+	for i := 0; i < len(piece) && record.fault == nil; i++ {
+		switch b := piece[i]; {
+		case 'A' <= b && b <= 'Z', b == '*':
+			letters = append(letters, b)
+		case 'a' <= b && b <= 'z':
+			letters = append(letters, b-'a'+'A')
+		case b == '-', b == '.':
+			letters = append(letters, '-')
+		case '0' <= b && b <= '9', b == '"':
+		default:
+			r, size := utf8.DecodeRune(piece[i:])
+			i += size - 1
+			if !isBlank(r) {
+				record.line = f.line
+				record.fault = fmt.Errorf("%q is not a residue; give the sequence in one-letter code, with a >name line before each chain", r)
+			}
+		}
+	}
+	// Twice the limit leaves room for a line of labels.
+	if record.letters += len(letters); record.letters > 2*MaxResidues+1 && record.fault == nil {
+		record.fault = errTooLong
+	}
+	f.out.Write(letters)
+	return len(letters)
+}
+
+func (l *recordLayout) addLine(width int) {
+	if l.lines++; l.lines == 1 {
+		l.width = width
+	} else if l.last != l.width || width > l.width+1 { // one more may be a final *
+		l.ragged = true
+	}
+	l.last = width
+}
+
+// isBlank includes the invisible characters that come with pasted text.
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
+}

@@ -1,0 +1,104 @@
+// Package protein holds what every method shares: residues, DSSP states,
+// labelled chains and structure fractions, and the files that carry them.
+package protein
+
+import "strings"
+
+// AminoAcids is the order of the 20 standard residues in every table and
+// profile. It is PSI-BLAST's.
+const AminoAcids = "ARNDCQEGHILKMFPSTWYV"
+
+// Unknown is the Index of a letter that is not in AminoAcids.
+const Unknown = len(AminoAcids)
+
+// MaxResidues is the length of the longest sequence that is accepted.
+const MaxResidues = 100_000
+
+// Residues is a sequence in upper-case one-letter code, A to Z.
+type Residues string
+
+var indexOf = func() (table [256]uint8) {
+	for letter := range table {
+		table[letter] = uint8(Unknown)
+	}
+	for i, letter := range AminoAcids {
+		table[letter] = uint8(i)
+	}
+	// Selenocysteine and pyrrolysine behave as the residues they derive from.
+	table['U'], table['O'] = table['C'], table['K']
+	return table
+}()
+
+// Index returns a letter's place in AminoAcids. U counts as C and O as K;
+// B, J, X and Z are Unknown.
+func Index(letter byte) int { return int(indexOf[letter]) }
+
+// residueMass is the average mass in daltons of each of AminoAcids within a
+// chain, then that of an unknown residue.
+var residueMass = [Unknown + 1]float64{
+	71.0788, 156.1875, 114.1038, 115.0886, 103.1388, 128.1307, 129.1155, 57.0519, 137.1411, 113.1594,
+	113.1594, 128.1741, 131.1926, 147.1766, 97.1167, 87.0782, 101.1051, 186.2132, 163.1760, 99.1326,
+	110,
+}
+
+// Mass returns the chain's average molar mass in g/mol.
+func (r Residues) Mass() float64 {
+	const water = 18.0153
+	mass := water
+	for i := range len(r) {
+		mass += residueMass[Index(r[i])]
+	}
+	return mass
+}
+
+// looksLikeNucleotides reports 30 or more letters, 95% of them ACGTUN.
+func (r Residues) looksLikeNucleotides() bool {
+	if len(r) < 30 {
+		return false
+	}
+	others := 0
+	for i := range len(r) {
+		if strings.IndexByte("ACGTUN", r[i]) < 0 {
+			if others++; 20*others > len(r) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// looksLikeThreeLetterCode reports four or more triplets that all name residues.
+func (r Residues) looksLikeThreeLetterCode() bool {
+	const codes = "ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL SEC PYL XAA MSE"
+	if len(r) < 12 || len(r)%3 != 0 {
+		return false
+	}
+	for i := 0; i < len(r); i += 3 {
+		if !strings.Contains(codes, string(r[i:i+3])) {
+			return false
+		}
+	}
+	return true
+}
+
+// Profile gives, for each residue, the frequencies of AminoAcids among its
+// homologues. Each row sums to 1.
+type Profile [][len(AminoAcids)]float32
+
+// Sequence is all that a predictor may know about a chain.
+type Sequence struct {
+	ID       string
+	Residues Residues
+	Profile  Profile // nil, or one row per residue
+}
+
+// Chain is a sequence with one state per residue.
+type Chain struct {
+	Sequence
+	States States
+	// ThreeState marks labels that were reduced to H, E and C at their source,
+	// and so say nothing about the eight states.
+	ThreeState bool
+	// Cluster is shared by homologues. It is empty when they are not known.
+	Cluster string
+}
