@@ -1,0 +1,100 @@
+package eval
+
+import (
+	"fmt"
+
+	"pleat/sequence/protein"
+)
+
+// Pair holds the observed and the predicted states of one chain.
+type Pair struct {
+	ID                  string
+	Observed, Predicted protein.States
+}
+
+// Match finds the prediction of each true chain by id, and returns the pairs
+// in the order of truth. A prediction without an id, as in a PSIPRED file, is
+// found by its sequence. Predictions of other chains are left out.
+func Match(truth, predictions []protein.Chain) ([]Pair, error) {
+	if _, err := indexByID(truth, "the truth"); err != nil {
+		return nil, err
+	}
+	named, err := indexByID(predictions, "the predictions")
+	if err != nil {
+		return nil, err
+	}
+	var nameless []protein.Chain
+	for _, p := range predictions {
+		if p.ID == "" {
+			nameless = append(nameless, p)
+		}
+	}
+	pairs := make([]Pair, 0, len(truth))
+	var missing []string
+	for _, chain := range truth {
+		prediction, ok := named[chain.ID]
+		if !ok {
+			prediction, ok = findSequence(nameless, chain.Residues)
+		}
+		if !ok {
+			missing = append(missing, chain.ID)
+			continue
+		}
+		if err := checkSameSequence(chain.Residues, prediction.Residues); err != nil {
+			return nil, fmt.Errorf("chain %q has another sequence in the predictions: %w; predict from the sequences of the truth file", chain.ID, err)
+		}
+		pairs = append(pairs, Pair{chain.ID, chain.States, prediction.States})
+	}
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("%d of %d chains have no prediction, the first being %q; ids must match up to the first space", len(missing), len(truth), missing[0])
+	}
+	return pairs, nil
+}
+
+func indexByID(chains []protein.Chain, source string) (map[string]protein.Chain, error) {
+	index := make(map[string]protein.Chain, len(chains))
+	for _, chain := range chains {
+		if chain.ID == "" {
+			continue
+		}
+		if _, repeated := index[chain.ID]; repeated {
+			return nil, fmt.Errorf("id %q is repeated in %s; give each chain its own id", chain.ID, source)
+		}
+		index[chain.ID] = chain
+	}
+	return index, nil
+}
+
+// findSequence prefers an identical sequence to one that differs by X.
+func findSequence(chains []protein.Chain, residues protein.Residues) (found protein.Chain, ok bool) {
+	for _, chain := range chains {
+		if chain.Residues == residues {
+			return chain, true
+		}
+		if !ok && len(chain.Residues) == len(residues) && firstDifference(chain.Residues, residues) < 0 {
+			found, ok = chain, true
+		}
+	}
+	return found, ok
+}
+
+func checkSameSequence(truth, predicted protein.Residues) error {
+	if len(truth) != len(predicted) {
+		return fmt.Errorf("%d residues against %d", len(predicted), len(truth))
+	}
+	if i := firstDifference(truth, predicted); i >= 0 {
+		return fmt.Errorf("residue %d is %c against %c", i+1, predicted[i], truth[i])
+	}
+	return nil
+}
+
+// firstDifference returns -1 for sequences that differ only in unknown
+// residues, which programs replace as they please.
+func firstDifference(a, b protein.Residues) int {
+	for i := range len(a) {
+		if x, y := protein.Index(a[i]), protein.Index(b[i]); x != y && x != protein.Unknown && y != protein.Unknown {
+			return i
+		}
+	}
+	return -1
+}
