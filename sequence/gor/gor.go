@@ -18,8 +18,6 @@
 package gor
 
 import (
-	"math"
-
 	"pleat/sequence"
 	"pleat/sequence/protein"
 )
@@ -65,8 +63,7 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	for state, p := range planes {
 		p.inform(codes, information)
 		for i := range n {
-			logOdds := p.filter.apply(neighbourhood(information, i))
-			probabilities[i*states+state] = float32(math.Exp(float64(min(logOdds, maxLogOdds))))
+			probabilities[i*states+state] = exp(p.filter.apply(neighbourhood(information, i)))
 		}
 	}
 	for row := probabilities; len(row) > 0; row = row[states:] {
@@ -76,22 +73,6 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 		return sequence.FromProbabilities(alphabet, probabilities), nil
 	}
 	return sequence.Prediction{Alphabet: alphabet, States: joinSegments(probabilities), Probabilities: probabilities}, nil
-}
-
-// maxLogOdds keeps a sum of odds within float32.
-const maxLogOdds = 80
-
-// normalise turns odds against the last state, coil, into probabilities.
-func normalise(odds []float32) {
-	odds[len(odds)-1] = 1
-	var sum float32
-	for _, value := range odds {
-		sum += value
-	}
-	share := 1 / sum
-	for state := range odds {
-		odds[state] *= share
-	}
 }
 
 // Directional returns the information, in nats, that a residue carries for

@@ -11,11 +11,11 @@ type plane struct {
 	unit    float32 // nats in a weight of 1
 	filter  filter
 	// lanes is built on first use, so that loading a model costs little.
-	lanes func() []laneTable
+	lanes func() *laneTable
 }
 
 func newPlane(t terms, weights []int16, unit float32, f filter) *plane {
-	return &plane{weights, unit, f, sync.OnceValue(func() []laneTable { return packLanes(t, weights) })}
+	return &plane{weights, unit, f, sync.OnceValue(func() *laneTable { return packLanes(t, weights) })}
 }
 
 // quantise rounds weights to the finest unit at which no window, whatever its
@@ -41,25 +41,31 @@ func quantise(weights []float64) (rounded []int16, unit float32) {
 	return rounded, unit
 }
 
-// Two residues d apart lie together in 17-d consecutive windows. A laneTable
-// holds their weights for all of those windows side by side, as 16-bit lanes
-// of four words, so that four additions serve up to 16 windows. Lane k belongs
-// to the window in which the first residue has place 15-k.
-type laneTable [cellsPerPair][4]uint64
+// Two residues d apart lie together in 17-d consecutive windows. Their weights
+// for all of those windows are kept side by side, as 16-bit lanes of four
+// words, so that four additions serve up to 16 windows. Lane k belongs to the
+// window in which the first residue has place 15-k.
+type lanes [4]uint64
 
-// packLanes returns a table for each distance from 1. Single residues are
-// folded into the first.
-func packLanes(t terms, weights []int16) []laneTable {
+// laneTable is indexed by first letter, distance less 1, and second letter.
+type laneTable [letters][][letters]lanes
+
+// packLanes folds the weights of single residues into those of adjacent pairs.
+func packLanes(t terms, weights []int16) *laneTable {
 	distances := 1
 	for _, p := range t.pairs {
 		distances = max(distances, p.second-p.first)
 	}
-	tables := make([]laneTable, distances)
+	var table laneTable
+	for a := range table {
+		table[a] = make([][letters]lanes, distances)
+	}
 	add := func(p pair, weight func(a, b int) int16) {
-		table, lane := &tables[p.second-p.first-1], window-2-p.first
+		lane := window - 2 - p.first
 		for a := range letters {
-			for b := range letters {
-				table[a*letters+b][lane/4] += uint64(weight(a, b)) << (lane % 4 * 16)
+			row := &table[a][p.second-p.first-1]
+			for b := range row {
+				row[b][lane/4] += uint64(weight(a, b)) << (lane % 4 * 16)
 			}
 		}
 	}
@@ -70,7 +76,7 @@ func packLanes(t terms, weights []int16) []laneTable {
 	for index, p := range t.pairs {
 		add(p, func(a, b int) int16 { return weights[pairCell(index, a, b)] })
 	}
-	return tables
+	return &table
 }
 
 // inform writes the summed information of each window of codes, in nats. It
@@ -79,17 +85,13 @@ func (p *plane) inform(codes []uint8, padded []float32) {
 	// A lane starts at the middle of its range, so it never borrows from or
 	// carries into its neighbour.
 	const zero, zeros = 0x8000, 0x8000_8000_8000_8000
-	tables, out := p.lanes(), padded[filterReach:len(padded)-filterReach]
+	table, out := p.lanes(), padded[filterReach:len(padded)-filterReach]
 	if len(out) == 0 {
 		return
 	}
 	var w0, w1, w2, w3 uint64 = zeros, zeros, zeros, zeros
 	for i := range len(codes) - 1 {
-		row := int(codes[i]) * letters
-		for d, second := range codes[i+1 : min(len(codes), i+1+len(tables))] {
-			lanes := &tables[d][row+int(second)]
-			w0, w1, w2, w3 = w0+lanes[0], w1+lanes[1], w2+lanes[2], w3+lanes[3]
-		}
+		w0, w1, w2, w3 = addPairs(w0, w1, w2, w3, table[codes[i]], codes[i+1:])
 		if complete := i - (window - 2); complete >= 0 {
 			out[complete] = p.unit * float32(int(uint16(w0))-zero)
 		}
@@ -98,4 +100,16 @@ func (p *plane) inform(codes []uint8, padded []float32) {
 	for i := range filterReach {
 		padded[i], padded[len(padded)-1-i] = out[0], out[len(out)-1]
 	}
+}
+
+// addPairs adds the lanes of one residue with each that follows it. Inlined,
+// its loop would not keep its variables in registers.
+//
+//go:noinline
+func addPairs(w0, w1, w2, w3 uint64, rows [][letters]lanes, following []uint8) (_, _, _, _ uint64) {
+	for d := range min(len(rows), len(following)) {
+		l := &rows[d][following[d]]
+		w0, w1, w2, w3 = w0+l[0], w1+l[1], w2+l[2], w3+l[3]
+	}
+	return w0, w1, w2, w3
 }
