@@ -46,22 +46,37 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(&unixLines{r: decoded}, BufferSize), nil
 }
 
+// ReadBytes returns all of r as Unpack does. More than limit bytes is an error.
+func ReadBytes(r io.Reader, file string, limit int64) ([]byte, error) {
+	unpacked, err := Unpack(r)
+	if err != nil {
+		return nil, &ParseError{File: file, Err: err}
+	}
+	return readAll(unpacked, file, limit)
+}
+
 // ReadText returns all of r as Text does. More than limit bytes is an error.
 func ReadText(r io.Reader, file string, limit int64) (string, error) {
 	text, err := Text(r)
 	if err != nil {
 		return "", &ParseError{File: file, Err: err}
 	}
-	data, err := io.ReadAll(io.LimitReader(text, limit+1))
-	switch {
-	case err != nil:
-		return "", &ParseError{File: file, Err: err}
-	case int64(len(data)) > limit:
-		return "", Errorf(file, 0, "the file is larger than the limit of %d MB", limit>>20)
-	case bytes.IndexByte(data, 0) >= 0:
-		return "", &ParseError{File: file, Err: ErrNotText}
+	data, err := readAll(text, file, limit)
+	if err == nil && bytes.IndexByte(data, 0) >= 0 {
+		err = &ParseError{File: file, Err: ErrNotText}
 	}
-	return string(data), nil
+	return string(data), err
+}
+
+func readAll(r io.Reader, file string, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err != nil {
+		return nil, &ParseError{File: file, Err: err}
+	}
+	if int64(len(data)) > limit {
+		return nil, Errorf(file, 0, "the file is larger than the limit of %d MB", limit>>20)
+	}
+	return data, nil
 }
 
 // ErrNotText reports a file with NUL bytes.

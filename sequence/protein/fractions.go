@@ -73,11 +73,13 @@ type Fraction struct {
 	Value float64 `json:"fraction"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
+	// HalfWidth is that of the interval before it was cut to 0–1.
+	HalfWidth float64 `json:"-"`
 }
 
 // NewFraction returns value ± halfWidth, with the interval cut to 0–1.
 func NewFraction(class Class, value, halfWidth float64) Fraction {
-	return Fraction{class, value, max(0, value-halfWidth), min(1, value+halfWidth)}
+	return Fraction{class, value, max(0, value-halfWidth), min(1, value+halfWidth), halfWidth}
 }
 
 // Holds reports whether the interval contains x.
