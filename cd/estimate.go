@@ -16,6 +16,8 @@ type Reference struct {
 	Composition protein.Composition
 	// Cluster is shared by homologues. It is empty when they are not known.
 	Cluster string
+	// Accession is the entry in the PCDDB, if there is one.
+	Accession string
 	// Residues is empty when the sequence is not known.
 	Residues protein.Residues
 }
@@ -25,6 +27,17 @@ type Reference struct {
 func (r Reference) Unfolded() bool {
 	c := r.Composition
 	return c.Of(protein.Other) >= 0.6 && c.Of(protein.Sheet) < 0.05 && c.Of(protein.Helix) < 0.3
+}
+
+// KnownClasses returns how many of protein.Classes the references are labelled
+// with: all, or only the four of protein.Summary.
+func KnownClasses(references []Reference) int {
+	for _, r := range references {
+		if r.Composition[protein.DistortedHelix]+r.Composition[protein.DistortedStrand] > 0 {
+			return len(protein.Classes)
+		}
+	}
+	return len(protein.Summary)
 }
 
 // SharedRange returns the part of FarUV that every reference covers.

@@ -7,6 +7,7 @@ import (
 
 	"pleat/cd"
 	"pleat/internal/modelfile"
+	"pleat/sequence/protein"
 )
 
 // Kind names this model in its file.
@@ -45,6 +46,7 @@ func Decode(data []byte) (*Model, error) {
 		return nil, err
 	}
 	if !cd.FarUV.Covers(h.Range) || !h.Range.Covers(cd.Required) || !(h.NoiseVariance > 0) ||
+		h.Classes < len(protein.Summary) || h.Classes > len(protein.Classes) ||
 		len(h.Calibrations) != len(cd.CalibrationRanges(h.Range)) ||
 		!slices.ContainsFunc(h.Components, func(c componentHeader) bool { return !c.Unfolded }) {
 		return nil, modelfile.Damagedf("impossible settings")

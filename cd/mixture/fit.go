@@ -64,7 +64,7 @@ func (Options) FitHeldOut(ctx context.Context, references []cd.Reference) (*Mode
 		}
 		folds = append(folds, fold{fitComponents(train, span), test})
 	}
-	s := settings{Range: span, References: len(references)}
+	s := settings{Range: span, Classes: cd.KnownClasses(references)}
 	if s.NoiseVariance, err = chooseNoise(references, folds, span); err != nil {
 		return nil, nil, err
 	}

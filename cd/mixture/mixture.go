@@ -27,7 +27,7 @@ type Model struct {
 
 type settings struct {
 	Range         cd.Range
-	References    int
+	Classes       int // how many of protein.Classes are reported
 	NoiseVariance float64
 	Calibrations  []calibration // for each of cd.CalibrationRanges(Range)
 }
@@ -39,8 +39,9 @@ type Reading struct {
 	cd.Estimate
 	// Unfolded is the probability that the protein is mostly unfolded.
 	Unfolded float64
-	// Folded gives the fractions supposing that it is not.
-	Folded protein.Fractions
+	// IfFolded and IfUnfolded give the fractions on either supposition.
+	// IfUnfolded is nil for a model fitted without unfolded references.
+	IfFolded, IfUnfolded protein.Fractions
 	// Unusual marks a spectrum unlike any reference.
 	Unusual bool
 	// Scale is the factor that turns the spectrum into Δε. It is 1 from Read,
@@ -88,11 +89,14 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	}
 	scale := math.Exp(p.logScale)
 	reading := Reading{
-		Estimate: cd.Estimate{Fractions: p.all.fractions(multipliers), Fit: redraw(views, p.shares, s.Scale(scale)).Scale(1 / scale)},
-		Unfolded: p.unfolded(),
-		Folded:   p.folded.fractions(multipliers),
+		Estimate: cd.Estimate{Fractions: m.fractions(p.all, multipliers), Fit: redraw(views, p.shares, s.Scale(scale)).Scale(1 / scale)},
+		Unfolded: p.unfolded.weight / p.all.weight,
+		IfFolded: m.fractions(p.folded, multipliers),
 		Unusual:  novelty(matches, scale) > c.Novelty,
 		Scale:    1,
+	}
+	if p.unfolded.weight > 0 {
+		reading.IfUnfolded = m.fractions(p.unfolded, multipliers)
 	}
 	if shapeOnly {
 		reading.Scale, reading.ScaleWidth = math.Exp(p.logScale-c.ScaleBias), c.ScaleWidth
@@ -103,11 +107,11 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	return reading, nil
 }
 
-func (m moments) fractions(multipliers [len(protein.Classes)]float64) protein.Fractions {
+func (m *Model) fractions(readings moments, multipliers [len(protein.Classes)]float64) protein.Fractions {
 	for i := range multipliers {
-		multipliers[i] *= m.deviation(i)
+		multipliers[i] *= readings.deviation(i)
 	}
-	return cd.NewFractions(m.mean(), multipliers[:])
+	return cd.NewFractions(readings.mean(), multipliers[:m.settings.Classes])
 }
 
 func redraw(views []view, shares []float64, s cd.Spectrum) cd.Spectrum {

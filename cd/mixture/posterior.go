@@ -39,12 +39,10 @@ func (m moments) deviation(i int) float64 {
 
 // posterior is what the mixture makes of one spectrum.
 type posterior struct {
-	all, folded moments
-	logScale    float64   // mean of the log of the factor that the spectrum needs
-	shares      []float64 // of each component
+	all, folded, unfolded moments
+	logScale              float64   // mean of the log of the factor that the spectrum needs
+	shares                []float64 // of each component
 }
-
-func (p posterior) unfolded() float64 { return max(0, 1-p.folded.weight/p.all.weight) }
 
 // scaleDimensions is the power of the scale that makes likelihoods at different
 // scales comparable: about the number of independent features in a spectrum.
@@ -91,9 +89,12 @@ func weigh(matches []match, scales []float64) posterior {
 			var c protein.Composition
 			floats.AddScaledTo(c[:], m.base[:], s, m.slope[:])
 			c = cd.Normalise(c)
-			if !m.unfolded {
-				// The floor keeps a folded reading even of a plainly unfolded spectrum.
-				weight *= max(likelihood, 1e-100) / nearness
+			const floor = 1e-100 // keeps both readings, however unlikely one is
+			if m.unfolded {
+				weight = max(weight, floor)
+				p.unfolded.add(weight, c, &m.variance)
+			} else {
+				weight *= max(likelihood, floor) / nearness
 				p.folded.add(weight, c, &m.variance)
 			}
 			p.all.add(weight, c, &m.variance)

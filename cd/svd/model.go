@@ -55,7 +55,7 @@ func (o Options) Classes() []protein.Class {
 	if o.FourClasses {
 		return protein.Summary[:]
 	}
-	return []protein.Class{protein.RegularHelix, protein.DistortedHelix, protein.RegularStrand, protein.DistortedStrand, protein.Turn, protein.Other}
+	return protein.Six[:]
 }
 
 // reported is how many of protein.Classes the model can estimate.
@@ -74,6 +74,7 @@ func (o Options) Fit(ctx context.Context, references []cd.Reference) (*Model, er
 	if err != nil {
 		return nil, err
 	}
+	o.FourClasses = o.FourClasses || cd.KnownClasses(references) == len(protein.Summary)
 	m := o.stack(references, span)
 	if _, err := m.analysis(span); err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func (o Options) heldOutErrors(references []cd.Reference, r cd.Range) (halfWidth
 			x := references[i].Spectrum.Cut(r).Values
 			for solution, raw := range [2][]float64{Projector: a.Project(x), Basis: a.FitBasis(x).Fractions} {
 				for k, class := range protein.Classes {
-					misses[solution][k] = append(misses[solution][k], math.Abs(o.composition(raw).Of(class)-references[i].Composition.Of(class)))
+					misses[solution][k] = append(misses[solution][k], math.Abs(composition(raw).Of(class)-references[i].Composition.Of(class)))
 				}
 			}
 		}
@@ -145,12 +146,7 @@ func (o Options) heldOutErrors(references []cd.Reference, r cd.Range) (halfWidth
 }
 
 // composition drops negative fractions and applies the paper's rescaling to the rest.
-func (o Options) composition(raw []float64) protein.Composition {
-	if o.FourClasses {
-		return cd.Normalise(protein.Composition{protein.RegularHelix: raw[0], protein.RegularStrand: raw[1], protein.Turn: raw[2], protein.Other: raw[3]})
-	}
-	return cd.Normalise(protein.Composition(raw))
-}
+func composition(raw []float64) protein.Composition { return cd.Normalise(protein.NewComposition(raw)) }
 
 func (m *Model) analysis(r cd.Range) (*Analysis, error) {
 	if a, ok := m.analyses.Load(r); ok {
@@ -215,7 +211,7 @@ func (m *Model) Predict(s cd.Spectrum) (cd.Estimate, error) {
 	}
 	halfWidths := m.settings.HalfWidths[m.solution][cd.CalibrationFor(m.settings.Range, e.Spectrum.Range())]
 	estimate := cd.Estimate{
-		Fractions: cd.NewFractions(m.settings.composition(raw), halfWidths),
+		Fractions: cd.NewFractions(composition(raw), halfWidths),
 		Fit:       cd.Spectrum{High: e.Spectrum.High, Values: fit},
 	}
 	if sum, least := floats.Sum(raw), floats.Min(raw); least < -0.05 || math.Abs(sum-1) > 0.25 {

@@ -19,6 +19,9 @@ const (
 // Summary lists the four classes that every source of fractions reports.
 var Summary = [...]Class{Helix, Sheet, Turn, Other}
 
+// Six lists the classes of a Composition.
+var Six = [...]Class{RegularHelix, DistortedHelix, RegularStrand, DistortedStrand, Turn, Other}
+
 // Classes lists Summary and then the parts of helix and sheet.
 var Classes = [...]Class{Helix, Sheet, Turn, Other, RegularHelix, DistortedHelix, RegularStrand, DistortedStrand}
 
@@ -31,6 +34,15 @@ func (c Class) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
 // Composition holds the fractions of the six classes, indexed by Class.
 type Composition [Other + 1]float64
+
+// NewComposition takes the six classes, or the four of Summary. With four, all
+// helix and sheet count as regular.
+func NewComposition(fractions []float64) Composition {
+	if len(fractions) == len(Summary) {
+		return Composition{RegularHelix: fractions[0], RegularStrand: fractions[1], Turn: fractions[2], Other: fractions[3]}
+	}
+	return Composition(fractions)
+}
 
 // Of returns the fraction of any class.
 func (c Composition) Of(class Class) float64 {

@@ -2,7 +2,10 @@
 // labelled chains and structure fractions, and the files that carry them.
 package protein
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // AminoAcids is the order of the 20 standard residues in every table and
 // profile. It is PSI-BLAST's.
@@ -16,6 +19,21 @@ const MaxResidues = 100_000
 
 // Residues is a sequence in upper-case one-letter code, A to Z.
 type Residues string
+
+// ParseResidues reads one-letter code in either case. Spaces and a final * are
+// dropped, and a * inside is X.
+func ParseResidues(text string) (Residues, error) {
+	letters := strings.ReplaceAll(strings.TrimRight(strings.ToUpper(withoutBlanks(text)), "*"), "*", "X")
+	for i, letter := range letters {
+		if letter < 'A' || letter > 'Z' {
+			return "", fmt.Errorf("residue %d is %q; want one-letter code", i+1, letter)
+		}
+	}
+	if len(letters) > MaxResidues {
+		return "", errTooLong
+	}
+	return Residues(letters), nil
+}
 
 var indexOf = func() (table [256]uint8) {
 	for letter := range table {

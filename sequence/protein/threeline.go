@@ -62,24 +62,17 @@ func parseChain(header string, body []string) (Chain, error) {
 	if len(body) == 0 || len(body)%2 != 0 {
 		return chain, fmt.Errorf("it has %d lines after the header; want the sequence and then its states", len(body))
 	}
-	residues := strings.TrimRight(strings.ToUpper(withoutBlanks(body[:len(body)/2])), "*")
-	residues = strings.ReplaceAll(residues, "*", "X")
-	for i, letter := range residues {
-		if letter < 'A' || letter > 'Z' {
-			return chain, fmt.Errorf("residue %d is %q; want one-letter code", i+1, letter)
-		}
+	residues, err := ParseResidues(strings.Join(body[:len(body)/2], ""))
+	if err != nil {
+		return chain, err
 	}
-	if len(residues) > MaxResidues {
-		return chain, errTooLong
-	}
-	chain.Residues = Residues(residues)
+	chain.Residues = residues
 
 	// Spaces are coil where they fill the labels out to the sequence's length.
 	labels := strings.Join(body[len(body)/2:], "")
 	if len(labels) != len(residues) {
-		labels = withoutBlanks(body[len(body)/2:])
+		labels = withoutBlanks(labels)
 	}
-	var err error
 	if chain.States, err = ParseStates(labels); err != nil {
 		return chain, err
 	}
@@ -98,6 +91,4 @@ func parseChain(header string, body []string) (Chain, error) {
 	return chain, nil
 }
 
-func withoutBlanks(lines []string) string {
-	return strings.Join(strings.FieldsFunc(strings.Join(lines, ""), isBlank), "")
-}
+func withoutBlanks(text string) string { return strings.Join(strings.FieldsFunc(text, isBlank), "") }
