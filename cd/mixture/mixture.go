@@ -101,7 +101,9 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	if shapeOnly {
 		reading.Scale, reading.ScaleWidth = math.Exp(p.logScale-c.ScaleBias), c.ScaleWidth
 	}
-	if reading.Unusual {
+	// A faint spectrum is near every component whatever its shape, so its fit is checked too.
+	const poorFit = 0.5
+	if reading.Unusual = reading.Unusual || s.NRMSD(reading.Fit) > poorFit; reading.Unusual {
 		reading.Warnings = append(reading.Warnings, "the spectrum is unlike any reference protein, so the intervals may not hold; check the baseline, the concentration, and for aggregates or nucleic acid")
 	}
 	return reading, nil

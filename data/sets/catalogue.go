@@ -93,3 +93,20 @@ func (s Store) References(ctx context.Context, names ...string) ([]cd.Reference,
 func (s Store) Chains(ctx context.Context, names ...string) ([]protein.Chain, error) {
 	return load(ctx, s, chainSets, names, protein.ReadChains)
 }
+
+// Fetch makes sure that the store holds all that a set can need.
+func (s Store) Fetch(ctx context.Context, set Set) error {
+	for _, file := range set.Files {
+		if _, err := s.Read(ctx, file); err != nil {
+			return err
+		}
+	}
+	if set.Task != "cd" {
+		return nil
+	}
+	references, err := s.References(ctx, set.Name)
+	if err != nil {
+		return err
+	}
+	return s.AddSequences(ctx, references)
+}

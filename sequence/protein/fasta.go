@@ -112,7 +112,7 @@ func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residu
 var errTooLong = fmt.Errorf("it is longer than the limit of %d residues; split it into domains", MaxResidues)
 
 // looksLikeStates tells a line of labels from residues. A linker or tag can be
-// spelt in state letters, but is not made of helix, strand and coil.
+// spelt in state letters, but neither ends in coil twice nor is mostly H, E and C.
 func looksLikeStates(line string) bool {
 	common := 0
 	for i := range len(line) {
@@ -122,5 +122,6 @@ func looksLikeStates(line string) bool {
 			return false
 		}
 	}
-	return len(line) >= 8 && 10*common >= 3*len(line)
+	endsInCoil := strings.Trim(line[:1]+line[len(line)-1:], "CLX-") == ""
+	return len(line) >= 8 && (endsInCoil || 10*common >= 3*len(line))
 }

@@ -1,0 +1,9 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func (a *app) newCDCommand() *cobra.Command {
+	group := newGroup("cd", "Work with circular dichroism spectra")
+	group.AddCommand(a.newEstimateCommand(), a.newSimulateCommand())
+	return group
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"pleat/cd"
+	"pleat/cd/mixture"
+	"pleat/internal/analysis"
+	"pleat/internal/report"
+)
+
+type compareCommand struct {
+	*app
+	files    []string
+	spectrum *spectrumFlags
+	protein  *proteinFlags
+	methods  *methodFlags[cd.Reference, cd.Estimator]
+	out      *output
+}
+
+func (a *app) newCompareCommand() *cobra.Command {
+	c := &compareCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "compare --cd SPECTRUM --sequence FASTA",
+		Short: "Compare a protein's CD spectrum with its sequence",
+		Long: `Estimate helix, sheet, turn and other from a CD spectrum and from the sequence,
+with 95% intervals, and say whether they agree. If they do, combine them.
+
+The verdict always rests on the default CD method; --method shows others beside it.`,
+		Example: `  pleat compare --cd sample.txt --baseline buffer.txt --concentration 0.2mg/ml --path-length 1mm --sequence protein.fasta
+  pleat compare --cd spectrum.csv --units delta-epsilon --sequence protein.fasta -o report.html`,
+		Args: needs(0, 0, "the files after --cd and --sequence, one to a flag"),
+		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+	}
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringArrayVar(&c.files, "cd", nil, "the spectrum's `FILE`; give the flag again for each repeat")
+	c.protein = a.addProteinFlags(cmd, "the protein's FASTA `FILE`, tags included")
+	c.spectrum = a.addSpectrumFlags(cmd).withConcentrationError(cmd)
+	c.methods = addMethodFlags(a, cmd, analysis.CDMethods, a.loadReferences)
+	c.out = a.addOutput(cmd, report.HTML).withPlot(cmd, "the spectrum, the fractions and the predicted states")
+	require(cmd, "cd", "sequence")
+	return cmd
+}
+
+func (c *compareCommand) run(ctx context.Context) error {
+	comparer, err := c.comparer(ctx)
+	if err != nil {
+		return err
+	}
+	sample, err := c.sample()
+	if err != nil {
+		return err
+	}
+	chains, err := c.protein.chains()
+	if err != nil {
+		return err
+	}
+	comparison, failures, err := comparer.Compare(c.spectrum.recipe, sample, chains)
+	if err != nil {
+		return err
+	}
+	c.skip(failures...)
+	c.warnOf(comparison.CD)
+	if err := c.out.write(func(w io.Writer) error { return report.WriteComparison(w, c.out.format, comparison) }); err != nil {
+		return err
+	}
+	if c.out.path != "" && c.out.path != "-" {
+		c.note("%s: %s", comparison.Verdict, comparison.Sentence)
+	}
+	return c.out.plot(func() report.Figure { return report.ComparisonFigure(comparison) })
+}
+
+func (c *compareCommand) comparer(ctx context.Context) (analysis.Comparer, error) {
+	models, err := c.methods.models(ctx)
+	if err != nil {
+		return analysis.Comparer{}, err
+	}
+	comparer, err := analysis.NewComparer()
+	for _, m := range models {
+		if own, ok := m.Model.(*mixture.Model); ok {
+			comparer.CD = own
+		} else {
+			comparer.Others = append(comparer.Others, m)
+		}
+	}
+	return comparer, err
+}
+
+// sample returns the one sample that the files hold. Several files are repeats.
+func (c *compareCommand) sample() (analysis.Sample, error) {
+	samples, failures, err := c.spectrum.samples(c.files)
+	if err := errors.Join(append(failures, err)...); err != nil {
+		return analysis.Sample{}, err
+	}
+	var repeats []cd.Measurement
+	for _, s := range samples {
+		switch m := s.Source; {
+		case len(m.Conditions) > 1:
+			return s, fmt.Errorf("%s is a melt or a titration of %s, not one spectrum; choose one with --column", m.File, m.ListSamples())
+		case len(m.Samples) > 1:
+			return s, fmt.Errorf("%s holds %s; choose one with --column, or pass --average if they are repeats", m.File, m.ListSamples())
+		}
+		repeats = append(repeats, *s.Source)
+	}
+	pooled, err := cd.Pool(repeats...)
+	if err != nil {
+		return analysis.Sample{}, err
+	}
+	return analysis.Sample{Sample: pooled.Samples[0], Label: samples[0].Label, Source: &pooled}, nil
+}

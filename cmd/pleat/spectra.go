@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"pleat/cd"
+	"pleat/cd/instrument"
+	"pleat/internal/analysis"
+)
+
+// spectrumFlags say how files become spectra.
+type spectrumFlags struct {
+	app       *app
+	recipe    analysis.Recipe
+	baselines []string
+}
+
+func (a *app) addSpectrumFlags(cmd *cobra.Command) *spectrumFlags {
+	f := &spectrumFlags{app: a}
+	r := &f.recipe
+	addParsed(cmd, &r.Unit, "units", "the `UNIT` of a file that states none: mdeg, mre or delta-epsilon", cd.ParseUnit)
+	cmd.Flags().StringArrayVar(&f.baselines, "baseline", nil, "subtract the buffer scan in `FILE`; several are averaged")
+	addParsed(cmd, &r.Cuvette.Concentration, "concentration", "protein `AMOUNT`, such as 0.2mg/ml or 15uM", cd.ParseConcentration)
+	addParsed(cmd, &r.Cuvette.PathCM, "path-length", "cuvette `LENGTH`, such as 1mm, 0.1cm or 100um", cd.ParsePathLength)
+	addParsed(cmd, &r.Cuvette.ResidueWeight, "residue-weight", "mean residue `WEIGHT` in g/mol (default: from the sequence, else 110)", cd.ParseResidueWeight)
+	addParsed(cmd, &r.Range, "range", "use only these `WAVELENGTHS`, such as 195-240", cd.ParseRange)
+	cmd.Flags().StringVar(&r.Column, "column", "", "take the one column with this `NAME` or number from each file")
+	cmd.Flags().BoolVar(&r.Average, "average", false, "treat every file and column as a repeat of one sample")
+	return f
+}
+
+// withConcentrationError adds the flag for commands that give intervals.
+func (f *spectrumFlags) withConcentrationError(cmd *cobra.Command) *spectrumFlags {
+	addParsed(cmd, &f.recipe.ConcentrationError, "concentration-error", "the concentration's standard deviation in `PERCENT` (default 10% for mdeg, else 0%)",
+		func(text string) (*float64, error) {
+			relative, err := cd.ParseRelativeError(text)
+			return &relative, err
+		})
+	return f
+}
+
+// samples reads the baselines and the files. A file that cannot be read is one
+// of failures, unless no sample is left: that is an error.
+func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, failures []error, err error) {
+	for _, path := range f.baselines {
+		baseline, err := read(f.app, path, instrument.Read)
+		if err != nil {
+			return nil, nil, err
+		}
+		f.recipe.Baselines = append(f.recipe.Baselines, baseline)
+	}
+	var files []cd.Measurement
+	for _, path := range paths {
+		if m, err := read(f.app, path, instrument.Read); err != nil {
+			failures = append(failures, err)
+		} else {
+			files = append(files, m)
+		}
+	}
+	samples, errs := f.recipe.Samples(files)
+	if failures = append(failures, errs...); len(samples) == 0 || f.recipe.Average && len(failures) > 0 {
+		return nil, nil, errors.Join(failures...)
+	}
+	return samples, failures, nil
+}
+
+// warnOf passes on what is doubtful about a spectrum and its estimates.
+func (a *app) warnOf(e analysis.Estimates) {
+	for _, warning := range e.Warnings {
+		a.warn(e.Sample + ": " + warning)
+	}
+	for _, m := range e.Methods {
+		for _, warning := range m.Warnings {
+			a.warn(e.Sample + ": " + m.Method + ": " + warning)
+		}
+	}
+}

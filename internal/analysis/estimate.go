@@ -1,0 +1,123 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"pleat/cd"
+	"pleat/cd/mixture"
+)
+
+// shippedMixture vets every spectrum, whichever method then reads it.
+var shippedMixture = sync.OnceValues(func() (*mixture.Model, error) { return embedded("mixture", mixture.Decode) })
+
+// MethodEstimate is one method's answer for a spectrum.
+type MethodEstimate struct {
+	Method string `json:"method"`
+	cd.Estimate
+	NRMSD float64 `json:"nrmsd"`
+}
+
+// Estimates is a spectrum and what each method makes of it.
+type Estimates struct {
+	Spectrum
+	Methods []MethodEstimate `json:"estimates"`
+	// Unfolded is the default model's probability that the protein mostly is.
+	Unfolded float64  `json:"unfolded_probability"`
+	Warnings []string `json:"warnings,omitempty"` // of the spectrum; each method has its own too
+}
+
+// Estimate prepares a sample and applies each model to it. A model that fails
+// is left out and named in failures; err means that there is no result at all.
+func (r Recipe) Estimate(sample Sample, models []Named[cd.Estimator]) (result Estimates, failures []error, err error) {
+	if result.Spectrum, err = r.Prepare(sample); err != nil {
+		return result, nil, err
+	}
+	if err := result.vet(); err != nil {
+		return result, nil, sample.locate(err)
+	}
+	for _, m := range models {
+		estimate, err := result.estimate(m.Model)
+		if err != nil {
+			failures = append(failures, sample.locate(fmt.Errorf("%s: %w", m.Name, err)))
+			continue
+		}
+		result.Methods = append(result.Methods, MethodEstimate{m.Name, estimate, result.Spectrum.Spectrum.NRMSD(estimate.Fit)})
+	}
+	if len(result.Methods) == 0 {
+		return result, failures[1:], failures[0]
+	}
+	return result, failures, nil
+}
+
+func (e *Estimates) vet() error {
+	model, err := shippedMixture()
+	if err != nil {
+		return err
+	}
+	reading, err := model.ReadShape(e.Prepared.Spectrum)
+	if err != nil {
+		return err
+	}
+	const noFit = 0.8
+	if e.Prepared.Spectrum.NRMSD(reading.Fit) > noFit {
+		return errors.New("this shows none of a protein's bands; check that it is the sample and not its buffer, and that the baseline was subtracted the right way round")
+	}
+	e.Warnings = slices.Clone(e.Prepared.Warnings)
+	if e.ShapeOnly {
+		e.Warnings = append(e.Warnings, "with no --concentration, the estimate rests on the spectrum's shape alone and its intervals are wider")
+	} else {
+		if err := checkAmplitude(e.Spectrum, reading.Scale); err != nil {
+			return err
+		}
+		if reading, err = model.Read(e.Prepared.Spectrum); err != nil {
+			return err
+		}
+	}
+	e.Unfolded = reading.Unfolded
+	return nil
+}
+
+func (s Spectrum) estimate(model cd.Estimator) (cd.Estimate, error) {
+	if s.ShapeOnly {
+		shapeReader, ok := model.(*mixture.Model)
+		if !ok {
+			return cd.Estimate{}, cd.ErrNoConcentration
+		}
+		reading, err := shapeReader.ReadShape(s.Spectrum)
+		return reading.Estimate, err
+	}
+	estimate, err := model.Predict(s.Spectrum)
+	if err != nil {
+		return estimate, err
+	}
+	return estimate.WithScaleError(model, s.Spectrum, s.ConcentrationError), nil
+}
+
+// EstimateAll estimates the samples in parallel, and keeps their order. Those
+// that fail are in failures; if all do, the last failure is err.
+func (r Recipe) EstimateAll(ctx context.Context, samples []Sample, models []Named[cd.Estimator], threads int) (results []Estimates, failures []error, err error) {
+	type outcome struct {
+		result   Estimates
+		failures []error
+		err      error
+	}
+	err = InOrder(ctx, threads, Each(samples), func(s Sample) (o outcome) {
+		o.result, o.failures, o.err = r.Estimate(s, models)
+		return o
+	}, func(o outcome) error {
+		if failures = append(failures, o.failures...); o.err != nil {
+			failures = append(failures, o.err)
+		} else {
+			results = append(results, o.result)
+		}
+		return nil
+	})
+	if last := len(failures) - 1; err == nil && len(results) == 0 && last >= 0 {
+		return nil, failures[:last], failures[last]
+	}
+	return results, failures, err
+}

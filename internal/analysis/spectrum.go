@@ -1,0 +1,160 @@
+package analysis
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"pleat/cd"
+)
+
+// defaultConcentrationError applies to millidegrees. Normalised data get none.
+const defaultConcentrationError = 0.1
+
+// Recipe is what a user says about their measurements.
+type Recipe struct {
+	Unit      cd.Unit          // empty to go by each file
+	Baselines []cd.Measurement // averaged, then subtracted
+	Cuvette   cd.Cuvette
+	// ConcentrationError is a relative standard deviation, or nil for the default.
+	ConcentrationError *float64
+	Range              cd.Range
+	Column             string // the one sample to take from each file
+	Average            bool   // everything given is a repeat of one sample
+}
+
+// Sample is one solution's scans, not yet processed.
+type Sample struct {
+	cd.Sample
+	// Label names it in results: its file, its column, or both.
+	Label  string
+	Source *cd.Measurement
+}
+
+// Samples settles the files' units and lists what they hold. A file that fails
+// gives an error in place of its samples.
+func (r Recipe) Samples(files []cd.Measurement) (samples []Sample, errs []error) {
+	var chosen []cd.Measurement
+	for _, m := range files {
+		var err error
+		if r.Column != "" {
+			m, err = m.Select(r.Column)
+		}
+		if err == nil && m.Axis == cd.Wavelength {
+			m, err = m.WithUnit(r.Unit)
+		}
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		chosen = append(chosen, m)
+	}
+	if r.Average && len(chosen) > 0 {
+		if len(errs) > 0 {
+			return nil, errs
+		}
+		pooled, err := cd.Pool(chosen...)
+		if err != nil {
+			return nil, []error{err}
+		}
+		chosen = []cd.Measurement{pooled}
+	}
+	stems := map[string]int{}
+	for _, m := range chosen {
+		stems[stem(m.File)]++
+	}
+	for _, m := range chosen {
+		file := stem(m.File)
+		if stems[file] > 1 {
+			file = m.File
+		}
+		for _, s := range m.Samples {
+			label := file
+			if len(m.Samples) > 1 || r.Column != "" && s.Name != "" {
+				if label = s.Name; len(chosen) > 1 {
+					label = file + ":" + s.Name
+				}
+			}
+			samples = append(samples, Sample{s, label, &m})
+		}
+	}
+	return samples, errs
+}
+
+func stem(file string) string {
+	name := strings.TrimSuffix(filepath.Base(file), ".gz")
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+// locate adds a sample's file, and its column if it shares the file, to an error.
+func (s Sample) locate(err error) error {
+	if len(s.Source.Samples) > 1 {
+		return fmt.Errorf("%s: column %q: %w", s.Source.File, s.Name, err)
+	}
+	return fmt.Errorf("%s: %w", s.Source.File, err)
+}
+
+// processing returns the recipe as it applies to one measurement.
+func (r Recipe) processing(m cd.Measurement) (cd.Processing, error) {
+	p := cd.Processing{Cuvette: r.Cuvette, Range: r.Range}
+	if len(r.Baselines) == 0 {
+		return p, nil
+	}
+	baselines := make([]cd.Measurement, len(r.Baselines))
+	for i, b := range r.Baselines {
+		if len(b.Samples) > 1 && !r.Average {
+			return p, fmt.Errorf("the baseline %s holds %s; give one, or --average if they are repeats", b.File, b.ListSamples())
+		}
+		// A baseline that states no unit was measured like its sample.
+		if baselines[i] = b; b.Unit == "" || b.UnitAssumed {
+			baselines[i].Unit = m.Unit
+		}
+	}
+	baseline, err := cd.Pool(baselines...)
+	p.Baseline = &baseline
+	return p, err
+}
+
+// Spectrum is a prepared sample, with the record of how it was prepared.
+type Spectrum struct {
+	Sample string  `json:"sample"`
+	File   string  `json:"file"`
+	Format string  `json:"format"`
+	Unit   cd.Unit `json:"measured_unit"`
+	cd.Prepared
+	Baseline           string     `json:"baseline,omitempty"`
+	Cuvette            cd.Cuvette `json:"cuvette,omitzero"`
+	ConcentrationError float64    `json:"concentration_error"`
+}
+
+// Prepare turns a sample into Δε on the 1 nm grid.
+func (r Recipe) Prepare(sample Sample) (Spectrum, error) {
+	m := *sample.Source
+	s := Spectrum{Sample: sample.Label, File: m.File, Format: m.Format, Unit: m.Unit}
+	p, err := r.processing(m)
+	if err == nil {
+		s.Prepared, err = p.Prepare(m, sample.Sample)
+	}
+	if err != nil {
+		return s, sample.locate(err)
+	}
+	if p.Baseline != nil {
+		s.Baseline = p.Baseline.File
+	}
+	switch {
+	case m.Unit == cd.Millidegrees:
+		s.Cuvette, s.ConcentrationError = r.Cuvette, defaultConcentrationError
+		if s.Cuvette.ResidueWeight == 0 {
+			s.Cuvette.ResidueWeight = cd.TypicalResidueWeight
+		}
+	case r.Cuvette.Concentration != cd.Concentration{} || r.Cuvette.PathCM != 0:
+		s.Warnings = append(s.Warnings, fmt.Sprintf("it is already in %s, so the concentration and path length are not used", m.Unit))
+	}
+	if r.ConcentrationError != nil {
+		s.ConcentrationError = *r.ConcentrationError
+	}
+	if s.ShapeOnly {
+		s.ConcentrationError = 0
+	}
+	return s, nil
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Figure is a drawing of a fixed size, in points.
+type Figure struct {
+	Width, Height vg.Length
+	Draw          func(draw.Canvas)
+}
+
+// ImageFormat is a kind of image file.
+type ImageFormat string
+
+// The image formats.
+const (
+	SVG ImageFormat = "svg"
+	PNG ImageFormat = "png"
+	PDF ImageFormat = "pdf"
+)
+
+// ImageFormatOf returns the format that a file's extension names.
+func ImageFormatOf(path string) (ImageFormat, error) {
+	switch format := ImageFormat(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), ".")); format {
+	case SVG, PNG, PDF:
+		return format, nil
+	}
+	return "", fmt.Errorf("%q must end in .svg, .png or .pdf", path)
+}
+
+// Write draws the figure in a format.
+func (f Figure) Write(w io.Writer, format ImageFormat) error {
+	var canvas vg.CanvasWriterTo
+	switch format {
+	case PNG:
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(f.Width, f.Height), vgimg.UseDPI(160))}
+	case PDF:
+		canvas = outlinedPDF{vgpdf.New(f.Width, f.Height)}
+	default:
+		canvas = portableSVG{vgsvg.New(f.Width, f.Height)}
+	}
+	c := draw.New(canvas)
+	c.SetColor(white)
+	c.Fill(c.Path())
+	f.Draw(c)
+	_, err := canvas.WriteTo(w)
+	return err
+}
+
+// portableSVG names fonts with Liberation's metrics, for systems that lack it.
+type portableSVG struct{ *vgsvg.Canvas }
+
+func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
+	var svg bytes.Buffer
+	if _, err := c.Canvas.WriteTo(&svg); err != nil {
+		return 0, err
+	}
+	const rest = ";font-variant:normal"
+	n, err := strings.NewReplacer(
+		"font-family:Liberation Sans"+rest, "font-family:Liberation Sans,Arial,Helvetica,sans-serif",
+		"font-family:Liberation Mono"+rest, "font-family:Liberation Mono,Courier New,monospace",
+	).WriteString(w, svg.String())
+	return int64(n), err
+}
+
+// outlinedPDF fills the outlines of glyphs, because vgpdf garbles Greek text.
+type outlinedPDF struct{ *vgpdf.Canvas }
+
+func (c outlinedPDF) FillString(face font.Face, at vg.Point, text string) {
+	const em = 1000
+	scale := face.Font.Size / em
+	var buffer sfnt.Buffer
+	for _, r := range text {
+		glyph, _ := face.Face.GlyphIndex(&buffer, r) // a missing glyph is drawn as the font's box
+		segments, err := face.Face.LoadGlyph(&buffer, glyph, fixed.I(em), nil)
+		if err != nil {
+			continue
+		}
+		point := func(p fixed.Point26_6) vg.Point {
+			return vg.Point{X: at.X + scale*vg.Length(p.X)/64, Y: at.Y - scale*vg.Length(p.Y)/64}
+		}
+		var path vg.Path
+		for _, s := range segments {
+			switch s.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(point(s.Args[0]))
+			case sfnt.SegmentOpLineTo:
+				path.Line(point(s.Args[0]))
+			case sfnt.SegmentOpQuadTo:
+				path.QuadTo(point(s.Args[0]), point(s.Args[1]))
+			case sfnt.SegmentOpCubeTo:
+				path.CubeTo(point(s.Args[0]), point(s.Args[1]), point(s.Args[2]))
+			}
+		}
+		if len(path) > 0 {
+			c.Fill(path)
+		}
+		at.X += face.Width(string(r))
+	}
+}

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"io"
+	"slices"
+
+	"pleat/internal/analysis"
+	"pleat/sequence/protein"
+)
+
+//go:embed comparison.html
+var comparisonTemplate string
+
+func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
+	page, err := template.New("report").Funcs(template.FuncMap{"fixed": Fixed, "text": Printable, "svg": inlineSVG, "source": sourceTitle}).Parse(comparisonTemplate)
+	if err != nil {
+		return err
+	}
+	warnings := slices.Clone(c.CD.Warnings)
+	for _, m := range c.CD.Methods {
+		warnings = append(warnings, m.Warnings...)
+	}
+	var tracks []Figure
+	for _, chain := range c.Chains {
+		tracks = append(tracks, TrackFigure([]Track{{chain.Sequence, []analysis.MethodPrediction{{Prediction: chain.Prediction}}}}))
+	}
+	return page.Execute(w, map[string]any{
+		"Comparison": c,
+		"Classes":    protein.Summary,
+		"Facts":      comparisonFacts(c),
+		"Warnings":   warnings,
+		"Fractions":  FractionsFigure(c.Sources),
+		"Spectrum":   SpectrumFigure(c.CD),
+		"Tracks":     tracks,
+	})
+}
+
+// inlineSVG is safe to embed: the canvas escapes all text.
+func inlineSVG(f Figure) (template.HTML, error) {
+	var svg bytes.Buffer
+	if err := f.Write(&svg, SVG); err != nil {
+		return "", err
+	}
+	return template.HTML(svg.Bytes()[bytes.Index(svg.Bytes(), []byte("<svg")):]), nil
+}

@@ -1,0 +1,192 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"pleat/internal/analysis"
+	"pleat/sequence"
+	"pleat/sequence/protein"
+)
+
+// The further formats of per-residue predictions.
+const (
+	ThreeLine Format = "3line"
+	GFF3      Format = "gff3"
+	SS2       Format = "ss2"
+	Horiz     Format = "horiz"
+)
+
+// PredictionFrame returns what surrounds the records of AppendTrack.
+func PredictionFrame(format Format, alphabet protein.Alphabet) Frame {
+	switch format {
+	case JSON:
+		return jsonArray
+	case TSV:
+		return Frame{Head: "id\tmethod\tposition\tresidue\tstate\tconfidence\tp_" + strings.Join(strings.Split(string(alphabet), ""), "\tp_") + "\n"}
+	case GFF3:
+		return Frame{Head: "##gff-version 3\n"}
+	case Text:
+		return Frame{Separator: "\n"}
+	}
+	return Frame{}
+}
+
+// AppendTrack appends one sequence's predictions in a format.
+func AppendTrack(dst []byte, format Format, t Track) []byte {
+	switch format {
+	case Text:
+		return t.appendBlocks(dst)
+	case GFF3:
+		dst = fmt.Appendf(dst, "##sequence-region %s 1 %d\n", escapeGFF(t.ID), len(t.Residues))
+	}
+	for _, p := range t.Predictions {
+		switch format {
+		case ThreeLine:
+			dst = t.appendThreeLine(dst, p)
+		case TSV:
+			dst = t.appendTSV(dst, p)
+		case JSON:
+			dst = t.appendJSON(dst, p)
+		case GFF3:
+			dst = t.appendGFF(dst, p)
+		}
+	}
+	return dst
+}
+
+func appendConfidence(dst []byte, p sequence.Prediction, from, to int) []byte {
+	for i := from; i < to; i++ {
+		dst = append(dst, byte('0'+p.Confidence(i)))
+	}
+	return dst
+}
+
+func (t Track) appendBlocks(dst []byte) []byte {
+	const blockLength = 60
+	dst = fmt.Appendf(dst, "\n%s, %s\n", Printable(t.ID), plural(len(t.Residues), "residue"))
+	width := len("confidence")
+	for _, p := range t.Predictions {
+		width = max(width, len(p.Method))
+	}
+	line := func(label string) {
+		dst = append(append(dst, "                              "[:max(0, width-len(label))]...), label...)
+		dst = append(dst, ' ', ' ')
+	}
+	for _, p := range t.Predictions {
+		line(p.Method)
+		for k, state := range p.Alphabet {
+			if k > 0 {
+				dst = append(dst, ", "...)
+			}
+			dst = append(dst, byte(state), ' ')
+			dst = append(strconv.AppendInt(dst, int64((200*strings.Count(string(p.States), string(state))/len(p.States)+1)/2), 10), '%')
+		}
+		if p.Note != "" {
+			dst = append(append(dst, "; "...), Printable(p.Note)...)
+		}
+		dst = append(dst, '\n')
+	}
+	for from := 0; from < len(t.Residues); from += blockLength {
+		to := min(from+blockLength, len(t.Residues))
+		dst = append(dst, '\n')
+		line(strconv.Itoa(from + 1))
+		dst = append(append(dst, t.Residues[from:to]...), '\n')
+		for _, p := range t.Predictions {
+			line(p.Method)
+			dst = append(append(dst, p.States[from:to]...), '\n')
+		}
+		if len(t.Predictions) == 1 {
+			line("confidence")
+			dst = append(appendConfidence(dst, t.Predictions[0].Prediction, from, to), '\n')
+		}
+	}
+	return dst
+}
+
+func (t Track) appendThreeLine(dst []byte, p analysis.MethodPrediction) []byte {
+	dst = append(append(dst, '>'), Printable(t.ID)...)
+	if len(t.Predictions) > 1 {
+		dst = append(append(dst, " method="...), p.Method...)
+	}
+	if p.Note != "" {
+		dst = append(append(dst, ' '), Printable(p.Note)...)
+	}
+	dst = append(append(dst, '\n'), t.Residues...)
+	return append(append(append(dst, '\n'), p.States...), '\n')
+}
+
+func (t Track) appendTSV(dst []byte, p analysis.MethodPrediction) []byte {
+	prefix := Cell(t.ID) + "\t" + p.Method + "\t"
+	for i := range len(t.Residues) {
+		dst = strconv.AppendInt(append(dst, prefix...), int64(i+1), 10)
+		dst = append(dst, '\t', t.Residues[i], '\t', p.States[i], '\t', byte('0'+p.Confidence(i)))
+		for _, probability := range p.Row(i) {
+			dst = appendProbability(append(dst, '\t'), probability)
+		}
+		dst = append(dst, '\n')
+	}
+	return dst
+}
+
+func (t Track) appendJSON(dst []byte, p analysis.MethodPrediction) []byte {
+	dst = appendJSON(append(append(dst, jsonArray.Separator...), `{"id":`...), t.ID)
+	dst = fmt.Appendf(dst, `,"method":"%s","sequence":"%s","states":"%s","confidence":"`, p.Method, t.Residues, p.States)
+	dst = append(appendConfidence(dst, p.Prediction, 0, len(p.States)), `","probabilities":{`...)
+	for k, state := range p.Alphabet {
+		dst = append(dst, '"', byte(state), '"', ':', '[')
+		for i := range len(p.States) {
+			dst = append(appendProbability(dst, p.Row(i)[k]), ',')
+		}
+		dst = append(dst[:len(dst)-1], ']', ',')
+	}
+	dst[len(dst)-1] = '}'
+	if p.Note != "" {
+		dst = appendJSON(append(dst, `,"note":`...), p.Note)
+	}
+	return append(dst, '}')
+}
+
+// featureTypes are Sequence Ontology terms. Coil and bend are left out.
+var featureTypes = map[byte]string{
+	'H': "alpha_helix", 'G': "three_ten_helix", 'I': "pi_helix", 'E': "beta_strand", 'B': "beta_strand", 'T': "polypeptide_turn_motif",
+}
+
+func (t Track) appendGFF(dst []byte, p analysis.MethodPrediction) []byte {
+	id := escapeGFF(t.ID)
+	for s := range p.States.Segments() {
+		feature, ok := featureTypes[s.State]
+		if !ok {
+			continue
+		}
+		if s.State == 'H' && p.Alphabet == protein.Three {
+			feature = "peptide_helix"
+		}
+		var sum float32
+		for i := s.Start; i < s.End; i++ {
+			sum += p.Row(i)[p.Alphabet.Index(s.State)]
+		}
+		dst = fmt.Appendf(dst, "%s\tpleat\t%s\t%d\t%d\t", id, feature, s.Start+1, s.End)
+		dst = append(appendProbability(dst, sum/float32(s.Len())), "\t.\t.\tstate="...)
+		dst = append(append(append(dst, s.State), ";method="...), p.Method...)
+		if p.Note != "" {
+			dst = append(append(dst, ";Note="...), strings.ReplaceAll(escapeGFF(p.Note), "%20", " ")...)
+		}
+		dst = append(dst, '\n')
+	}
+	return dst
+}
+
+// escapeGFF percent-encodes what GFF3 does not allow in a sequence's name.
+func escapeGFF(text string) string {
+	var b strings.Builder
+	for _, c := range []byte(text) {
+		if 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || strings.IndexByte(".:^*$@!+_?-|", c) >= 0 {
+			b.WriteByte(c)
+		} else {
+			fmt.Fprintf(&b, "%%%02X", c)
+		}
+	}
+	return b.String()
+}

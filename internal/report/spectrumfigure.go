@@ -1,0 +1,88 @@
+package report
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"pleat/cd"
+	"pleat/internal/analysis"
+)
+
+const (
+	wavelengthLabel   = "Wavelength (nm)"
+	deltaEpsilonLabel = "Δε per residue (1/(M·cm))"
+	millidegreeLabel  = "Ellipticity (mdeg)"
+)
+
+func spectrumPoints(s cd.Spectrum) plotter.XYs {
+	xys := make(plotter.XYs, len(s.Values))
+	for i, value := range s.Values {
+		xys[i] = plotter.XY{X: float64(s.High - i), Y: value}
+	}
+	return xys
+}
+
+// SpectrumFigure draws a spectrum with each method's fit, above the residuals.
+func SpectrumFigure(r analysis.Estimates) Figure {
+	top, bottom := spectrumPlot(r, ""), newPlot("", wavelengthLabel, "Residual")
+	top.X.Label.Text = ""
+	addGuide(bottom, 0)
+	for i, m := range r.Methods {
+		addLine(bottom, "", spectrumPoints(r.Prepared.Spectrum.Residual(m.Fit)), seriesColour(i)).Width = 1
+	}
+	reach := 1.1 * math.Max(math.Max(-bottom.Y.Min, bottom.Y.Max), (top.Y.Max-top.Y.Min)/40)
+	bottom.Y.Min, bottom.Y.Max, bottom.Y.Tick.Marker = -reach, reach, roundTicks{5}
+	bottom.X.Min, bottom.X.Max = top.X.Min, top.X.Max
+	// An invisible point keeps the two x axes the same length.
+	addDots(bottom, "", plotter.XYs{{X: top.X.Min}, {X: top.X.Max}}, nil).Shape = nil
+	return stackFigure(620, []*plot.Plot{top, bottom}, []vg.Length{215, 95})
+}
+
+func spectrumPlot(r analysis.Estimates, title string) *plot.Plot {
+	p := newPlot(title, wavelengthLabel, deltaEpsilonLabel)
+	if r.ShapeOnly {
+		p.Y.Label.Text = millidegreeLabel
+	}
+	addGuide(p, 0)
+	spectrum, used := r.Prepared.Spectrum, r.Methods[0].Fit.Range()
+	addDots(p, "", spectrumPoints(spectrum), pale)
+	addDots(p, "measured", spectrumPoints(spectrum.Cut(used)), ink)
+	for i, m := range r.Methods {
+		name := "fit"
+		if len(r.Methods) > 1 {
+			name = m.Method
+		}
+		addLine(p, name, spectrumPoints(m.Fit), seriesColour(i))
+	}
+	// The long-wave end lies at zero, so the legend goes to the side with more room.
+	p.Legend.Top = p.Y.Max > -p.Y.Min/2
+	return p
+}
+
+// MostPanels is how many samples one figure shows.
+const MostPanels = 24
+
+// EstimatesFigure draws one spectrum in full with its fractions, or a panel for
+// each of the first MostPanels.
+func EstimatesFigure(results []analysis.Estimates) Figure {
+	if len(results) == 1 {
+		return JoinFigures(SpectrumFigure(results[0]), FractionsFigure(methodSources(results[0])))
+	}
+	var plots []*plot.Plot
+	for _, r := range results[:min(len(results), MostPanels)] {
+		plots = append(plots, spectrumPlot(r, r.Sample))
+	}
+	return gridFigure(plots, 3, 280, 210)
+}
+
+// ComparisonFigure draws the spectrum, the fractions and the predicted states.
+func ComparisonFigure(c analysis.Comparison) Figure {
+	var tracks []Track
+	for _, chain := range c.Chains {
+		tracks = append(tracks, Track{chain.Sequence, []analysis.MethodPrediction{{Prediction: chain.Prediction}}})
+	}
+	return JoinFigures(SpectrumFigure(c.CD), FractionsFigure(c.Sources), TrackFigure(tracks))
+}
