@@ -1,0 +1,167 @@
+// Package profile reads evolutionary profiles and multiple alignments into
+// the frequencies of protein.Profile. The format is recognised by content.
+//
+// Frequencies are as observed, without pseudocounts. A position where nothing
+// was observed gets the query's own residue, or equal shares if that is unknown.
+package profile
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"pleat/internal/input"
+	"pleat/sequence/protein"
+)
+
+// Source supplies profiles. *File and *Folder are sources, and are safe for
+// concurrent use.
+type Source interface {
+	// Profile returns one row for each residue of seq, or an error if the
+	// source has no profile of that very sequence.
+	Profile(seq protein.Sequence) (protein.Profile, error)
+}
+
+// Format names a kind of file.
+type Format string
+
+// The formats that Read recognises.
+const (
+	PSSM         Format = "PSI-BLAST PSSM"
+	HHM          Format = "HH-suite profile"
+	A3M          Format = "a3m"
+	AlignedFASTA Format = "aligned FASTA"
+	Stockholm    Format = "Stockholm"
+	Clustal      Format = "Clustal"
+)
+
+// File is a parsed profile or alignment.
+type File struct {
+	name      string
+	format    Format
+	ready     protein.Sequence // of a PSSM or .hhm
+	alignment alignment        // of the other formats
+}
+
+const maxFileSize = 1 << 30
+
+// Read parses r, which errors call name.
+func Read(r io.Reader, name string) (*File, error) {
+	text, err := readText(r, name)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{name: name, format: recognise(text)}
+	switch f.format {
+	case PSSM:
+		f.ready, err = parsePSSM(text, name)
+	case HHM:
+		f.ready, err = parseHHM(text, name)
+	case AlignedFASTA:
+		f.alignment, f.format, err = parseFASTA(text, name)
+	case Stockholm, Clustal:
+		f.alignment, err = parseBlocks(text, name, f.format)
+	default:
+		err = input.Errorf(name, 0, "this is not a profile; give a PSI-BLAST PSSM (-out_ascii_pssm), an .hhm file, or an alignment as a3m, Stockholm, Clustal or FASTA")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// readText drops NUL bytes: MMseqs2 and ColabFold end each alignment with one.
+func readText(r io.Reader, name string) (string, error) {
+	text, err := input.Text(r)
+	if err != nil {
+		return "", &input.ParseError{File: name, Err: err}
+	}
+	withoutNUL := runes.Remove(runes.Predicate(func(r rune) bool { return r == 0 }))
+	return input.ReadText(transform.NewReader(text, withoutNUL), name, maxFileSize)
+}
+
+// recognise goes by the first line that only one format has. It reports an
+// a3m as AlignedFASTA.
+func recognise(text string) Format {
+	for _, line := range lines(text) {
+		upper := strings.ToUpper(line[:min(len(line), 20)])
+		switch {
+		case line[0] == '>':
+			return AlignedFASTA
+		case strings.HasPrefix(upper, "HHSEARCH"):
+			return HHM
+		case strings.HasPrefix(strings.TrimLeft(upper, "# \t"), "STOCKHOLM"):
+			return Stockholm
+		case strings.HasPrefix(upper, "CLUSTAL"), strings.HasPrefix(upper, "MUSCLE ("):
+			return Clustal
+		case isPSSMHeader(line):
+			return PSSM
+		}
+	}
+	return ""
+}
+
+// lines yields the lines that are not blank, trimmed, with their numbers.
+func lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		number := 0
+		for line := range strings.Lines(text) {
+			number++
+			if line = strings.TrimSpace(line); line != "" && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+// Format returns the format that was recognised.
+func (f *File) Format() Format { return f.format }
+
+// Sequences returns the number of rows in an alignment, or 0 for a PSSM or .hhm.
+func (f *File) Sequences() int { return len(f.alignment) }
+
+// Query returns the sequence that the file describes, with its profile. In an
+// alignment that is the first row. A PSSM has no ID.
+func (f *File) Query() protein.Sequence {
+	if f.alignment == nil {
+		return f.ready
+	}
+	first := f.alignment[0]
+	return protein.Sequence{ID: first.name, Residues: first.residues(), Profile: f.alignment.profile(first)}
+}
+
+// Profile implements Source. In an alignment, seq may be any of the rows.
+func (f *File) Profile(seq protein.Sequence) (protein.Profile, error) {
+	if f.alignment == nil {
+		if difference := compare(f.ready.Residues, seq.Residues); difference != "" {
+			return nil, input.Errorf(f.name, 0, "this is not the profile of %q: it %s; make the profile from this very sequence", seq.ID, difference)
+		}
+		return f.ready.Profile, nil
+	}
+	for _, r := range f.alignment {
+		if compare(r.residues(), seq.Residues) == "" {
+			return f.alignment.profile(r), nil
+		}
+	}
+	first := f.alignment[0]
+	return nil, input.Errorf(f.name, 0, "no row of the alignment is the sequence of %q (the first, %q, %s); align the homologues to this very sequence",
+		seq.ID, first.name, compare(first.residues(), seq.Residues))
+}
+
+// compare says how the residues in a file differ from those wanted, if they do.
+// Programs replace unknown residues as they please, so those match anything.
+func compare(have, want protein.Residues) (difference string) {
+	if len(have) != len(want) {
+		return fmt.Sprintf("has %d residues and the sequence %d", len(have), len(want))
+	}
+	for i := range len(want) {
+		if a, b := protein.Index(have[i]), protein.Index(want[i]); a != b && max(a, b) != protein.Unknown {
+			return fmt.Sprintf("has %c at residue %d and the sequence %c", have[i], i+1, want[i])
+		}
+	}
+	return ""
+}
