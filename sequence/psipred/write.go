@@ -37,8 +37,8 @@ func AppendSS2(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byte,
 }
 
 // AppendHoriz appends one record in the .horiz format. Its Conf digit is the
-// format's own, the first decimal of the lead that the state has over the
-// next likeliest, and so is lower than sequence.Prediction.Confidence.
+// format's own, the first decimal of the likeliest state's lead over the
+// next, and so is lower than sequence.Prediction.Confidence.
 func AppendHoriz(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byte, error) {
 	const block, tick = 60, 10
 	if p.Alphabet != protein.Three {
@@ -49,9 +49,10 @@ func AppendHoriz(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byt
 		end := min(start+block, len(seq.Residues))
 		dst = append(dst, "\nConf: "...)
 		for i := start; i < end; i++ {
-			row, state := p.Row(i), p.Alphabet.Index(p.States[i])
-			lead := row[state] - max(row[(state+1)%3], row[(state+2)%3])
-			dst = append(dst, digit(min(9, max(0, int(10*lead)))))
+			row := p.Row(i)
+			low, high := min(row[0], row[1]), max(row[0], row[1])
+			lead := max(high, row[2]) - max(low, min(high, row[2]))
+			dst = append(dst, digit(min(9, int(10*lead))))
 		}
 		dst = append(append(dst, "\nPred: "...), p.States[start:end]...)
 		dst = append(append(dst, "\n  AA: "...), seq.Residues[start:end]...)
