@@ -4,7 +4,7 @@ MODELS := data/models
 # Later models are calibrated on earlier ones, so each step embeds the last.
 PLEAT := go run ./cmd/pleat
 
-.PHONY: build test lint models cd-models gor-models compare-models need-data
+.PHONY: build test test-arm64 lint models cd-models gor-models compare-models need-data
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o pleat ./cmd/pleat
@@ -13,11 +13,16 @@ build:
 test:
 	go test ./...
 
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/nn
+
 lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-models: cd-models gor-models compare-models
+include $(MODELS)/network.mk
+
+models: cd-models gor-models network-models compare-models
 
 need-data:
 	@test -n "$(PLEAT_DATA)" || { echo "Set PLEAT_DATA to the data folder; see docs/models.md." >&2; exit 2; }
@@ -32,6 +37,8 @@ gor-models: need-data
 	done
 
 compare-models: need-data
+	$(PLEAT) train sketch --data "$(PLEAT_DATA)/sequence/train.3line" \
+		--data "$(PLEAT_DATA)/sequence/train_ss3_extra.3line" -o $(MODELS)/sketch.model
 	$(PLEAT) train content --data "$(PLEAT_DATA)/sequence/train.3line" \
 		--clusters "$(PLEAT_DATA)/sequence/train.clusters.tsv" --validation-fold 0 -o $(MODELS)/content.model
 	$(PLEAT) train combined --data smp180 --data disordered -o $(MODELS)/combined.model

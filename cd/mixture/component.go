@@ -18,8 +18,7 @@ const (
 	neighbourhood      = 0.3  // share of the references within one bandwidth of a centre
 	pooledShare        = 0.2  // of a local covariance that is taken from all references
 	lookalikeShare     = 0.08 // share of the references nearest to unfolded protein
-	leastUnfolded      = 0.6  // share of a chain that is unfolded in the unfolded component
-	unfoldedPriorOdds  = 0.04
+	leastUnfolded      = 0.8  // share of a chain that is unfolded in the unfolded component
 	amplitudeDeviation = 0.15 // added where few references show how amplitudes vary
 )
 

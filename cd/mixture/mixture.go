@@ -90,7 +90,7 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	scale := math.Exp(p.logScale)
 	reading := Reading{
 		Estimate: cd.Estimate{Fractions: m.fractions(p.all, multipliers), Fit: redraw(views, p.shares, s.Scale(scale)).Scale(1 / scale)},
-		Unfolded: p.unfolded.weight / p.all.weight,
+		Unfolded: p.unfoldedShare,
 		IfFolded: m.fractions(p.folded, multipliers),
 		Unusual:  novelty(matches, scale) > c.Novelty,
 		Scale:    1,

@@ -27,6 +27,13 @@ func (m *moments) add(weight float64, c protein.Composition, variance *[len(prot
 	}
 }
 
+func (m moments) plus(scale float64, other moments) moments {
+	m.weight += scale * other.weight
+	floats.AddScaled(m.sum[:], scale, other.sum[:])
+	floats.AddScaled(m.squares[:], scale, other.squares[:])
+	return m
+}
+
 func (m moments) mean() protein.Composition { return cd.Normalise(m.sum) }
 
 // deviation returns the standard deviation of protein.Classes[i]. Its floor
@@ -40,6 +47,7 @@ func (m moments) deviation(i int) float64 {
 // posterior is what the mixture makes of one spectrum.
 type posterior struct {
 	all, folded, unfolded moments
+	unfoldedShare         float64   // the probability of being unfolded
 	logScale              float64   // mean of the log of the factor that the spectrum needs
 	shares                []float64 // of each component
 }
@@ -47,6 +55,11 @@ type posterior struct {
 // scaleDimensions is the power of the scale that makes likelihoods at different
 // scales comparable: about the number of independent features in a spectrum.
 const scaleDimensions = 12
+
+// The odds of being unfolded are the prior times a power of the likelihood
+// ratio. Gaussians fitted to five proteins overstate that ratio; these values
+// gave held-out references the least log loss.
+const unfoldedPriorOdds, unfoldedTempering = 0.08, 0.7
 
 // weigh mixes the components' readings over the given scales of the spectrum.
 //
@@ -67,16 +80,16 @@ func weigh(matches []match, scales []float64) posterior {
 		}
 	}
 	best := floats.Max(weights)
-	p := posterior{shares: make([]float64, len(matches))}
+	p, logScales := posterior{shares: make([]float64, len(matches))}, make([]float64, len(matches))
 	for i, s := range scales {
 		row := weights[i*len(matches) : (i+1)*len(matches)]
-		if floats.Max(row) < best-20 {
+		if floats.Max(row) < best-12 {
 			continue
 		}
-		likelihood, nearness := 0.0, 0.0
+		likelihood, nearness, logScale := 0.0, 0.0, math.Log(s)
 		for k, m := range matches {
 			if m.unfolded {
-				row[k] = unfoldedPriorOdds * math.Exp(row[k]-best)
+				row[k] = math.Exp(row[k] - best)
 				continue
 			}
 			likelihood += math.Exp(row[k]-best) / float64(folded)
@@ -85,25 +98,35 @@ func weigh(matches []match, scales []float64) posterior {
 			nearness += row[k]
 		}
 		for k := range matches {
-			m, weight := &matches[k], row[k]
+			const floor = 1e-100 // keeps both readings, however unlikely one is
+			m, weight, reading := &matches[k], row[k]*max(likelihood, floor)/nearness, &p.folded
+			if m.unfolded {
+				weight, reading = max(row[k], floor), &p.unfolded
+			}
+			if weight < 1e-4*reading.weight {
+				continue
+			}
 			var c protein.Composition
 			floats.AddScaledTo(c[:], m.base[:], s, m.slope[:])
-			c = cd.Normalise(c)
-			const floor = 1e-100 // keeps both readings, however unlikely one is
-			if m.unfolded {
-				weight = max(weight, floor)
-				p.unfolded.add(weight, c, &m.variance)
-			} else {
-				weight *= max(likelihood, floor) / nearness
-				p.folded.add(weight, c, &m.variance)
-			}
-			p.all.add(weight, c, &m.variance)
+			reading.add(weight, cd.Normalise(c), &m.variance)
 			p.shares[k] += weight
-			p.logScale += weight * math.Log(s)
+			logScales[k] += weight * logScale
 		}
 	}
-	p.logScale /= p.all.weight
-	floats.Scale(1/p.all.weight, p.shares)
+	boost := 0.0 // on the unfolded weights
+	if p.unfolded.weight > 0 {
+		boost = unfoldedPriorOdds * math.Pow(p.unfolded.weight/p.folded.weight, unfoldedTempering-1)
+	}
+	p.all = p.folded.plus(boost, p.unfolded)
+	for k, m := range matches {
+		scale := 1 / p.all.weight
+		if m.unfolded {
+			scale *= boost
+			p.unfoldedShare += scale * p.shares[k]
+		}
+		p.shares[k] *= scale
+		p.logScale += scale * logScales[k]
+	}
 	return p
 }
 

@@ -17,6 +17,8 @@ import (
 const (
 	wavelengthError = 0.7  // nm
 	baselineError   = 0.15 // Δε
+	driftError      = 0.32 // Δε, of a baseline that wanders
+	driftLength     = 10   // nm, over which it does
 )
 
 // view is a component made ready for spectra that start at one wavelength and
@@ -63,13 +65,17 @@ func (c component) measuredCovariance(first int, noiseVariance float64) blas64.S
 	covariance := func(i, j int) float64 { return raw.Data[min(i, j)*raw.Stride+max(i, j)] }
 	moment := func(i, j int) float64 { return covariance(i, j) + c.mean[i]*c.mean[j] }
 	out := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}
+	baseline := make([]float64, n) // its covariance, by distance
+	for nm := range baseline {
+		baseline[nm] = baselineError*baselineError + driftError*driftError*math.Exp(-float64(nm*nm)/(2*driftLength*driftLength))
+	}
 	for i := first; i < points; i++ {
 		a, b := max(0, i-1), min(points-1, i+1)
 		for j := i; j < points; j++ {
 			p, q := max(0, j-1), min(points-1, j+1)
 			// A shift in wavelength adds a multiple of the spectrum's slope.
 			slopes := (moment(b, q) - moment(b, p) - moment(a, q) + moment(a, p)) / float64((b-a)*(q-p))
-			out.Data[(i-first)*n+j-first] = covariance(i, j) + baselineError*baselineError +
+			out.Data[(i-first)*n+j-first] = covariance(i, j) + baseline[j-i] +
 				wavelengthError*wavelengthError*slopes + c.amplitudeError*c.amplitudeError*moment(i, j)
 		}
 		out.Data[(i-first)*(n+1)] += noiseVariance

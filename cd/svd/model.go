@@ -124,7 +124,7 @@ func (o Options) heldOutErrors(references []cd.Reference, r cd.Range) (halfWidth
 		if len(train) == 0 {
 			continue
 		}
-		a, err := o.stack(train, r).analysis(r)
+		a, err := o.Database(train, r).Analyse(o.Rank)
 		if err != nil {
 			continue // too few proteins or wavelengths for the rank: the bound becomes 1
 		}
@@ -152,20 +152,29 @@ func (m *Model) analysis(r cd.Range) (*Analysis, error) {
 	if a, ok := m.analyses.Load(r); ok {
 		return a.(*Analysis), nil
 	}
-	rows, columns := m.axes.Dims()
-	first, points := m.settings.Range.High-r.High, m.settings.Range.Len()
-	a, err := Database{
-		D:            m.axes.Slice(first, first+r.Len(), 0, columns).(*mat.Dense),
-		F:            m.axes.Slice(points, rows, 0, columns).(*mat.Dense),
-		MeanSpectrum: m.means[first : first+r.Len()],
-		MeanFraction: m.means[points:],
-		Proteins:     m.settings.Proteins,
-	}.Analyse(m.settings.Rank)
+	a, err := m.database(r).Analyse(m.settings.Rank)
 	if err != nil {
 		return nil, fmt.Errorf("%d references over %v: %w", m.settings.Proteins, r, err)
 	}
 	m.analyses.Store(r, a)
 	return a, nil
+}
+
+// Database returns D and F for references that all cover the range r.
+func (o Options) Database(references []cd.Reference, r cd.Range) Database {
+	return o.stack(references, r).database(r)
+}
+
+func (m *Model) database(r cd.Range) Database {
+	rows, columns := m.axes.Dims()
+	first, points := m.settings.Range.High-r.High, m.settings.Range.Len()
+	return Database{
+		D:            m.axes.Slice(first, first+r.Len(), 0, columns).(*mat.Dense),
+		F:            m.axes.Slice(points, rows, 0, columns).(*mat.Dense),
+		MeanSpectrum: m.means[first : first+r.Len()],
+		MeanFraction: m.means[points:],
+		Proteins:     m.settings.Proteins,
+	}
 }
 
 // Using returns the model with Predict taking that solution. It starts with Projector.

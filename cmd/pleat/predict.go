@@ -19,6 +19,7 @@ type predictCommand struct {
 	input      *fastaFiles
 	methods    *methodFlags[protein.Chain, sequence.Predictor]
 	predictors analysis.Predictors
+	profiles   string
 	tables     int
 	explain    bool
 	out        *output
@@ -34,6 +35,7 @@ sequence. Output is in input order. A confidence of 7 means that the state is
 right 70-80% of the time.`,
 		Example: `  pleat predict protein.fasta --plot track.svg
   pleat predict proteome.fasta.gz -o proteome.3line
+  pleat predict protein.fasta --profile protein.a3m --format horiz
   pleat predict protein.fasta --method chou-fasman --explain`,
 		Args: needs(1, -1, "one or more FASTA files, or - for standard input"),
 		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
@@ -41,11 +43,12 @@ right 70-80% of the time.`,
 	cmd.Flags().SortFlags = false
 	c.methods = addMethodFlags(a, cmd, analysis.SequenceMethods, a.loadChains)
 	addParsed(cmd, &c.predictors.Alphabet, "states", "`3` (default) or 8", parseStates)
+	cmd.Flags().StringVar(&c.profiles, "profile", "", "a PSSM, a3m, Stockholm, aligned FASTA or .hhm `FILE`, or a folder of them named by id")
 	cmd.Flags().IntVar(&c.tables, "tables", 0, "chou-fasman: the published tables of this `YEAR`, 1974 or 1978 (default)")
 	cmd.Flags().BoolVar(&c.explain, "explain", false, "chou-fasman: show the nuclei, extensions, overlaps and turns")
 	cmd.MarkFlagsMutuallyExclusive("tables", "model", "data")
 	c.input = a.addFASTAFlags(cmd)
-	c.out = a.addOutput(cmd, report.ThreeLine, report.GFF3).withPlot(cmd, "the states along each sequence")
+	c.out = a.addOutput(cmd, report.ThreeLine, report.SS2, report.Horiz, report.GFF3).withPlot(cmd, "the states along each sequence")
 	cmd.MarkFlagsMutuallyExclusive("explain", "plot")
 	return cmd
 }
@@ -109,6 +112,17 @@ func (c *predictCommand) prepare(ctx context.Context) (rules *choufasman.Model, 
 		return nil, usagef("--explain and --tables need --method chou-fasman")
 	case c.explain && c.out.format != report.Text && c.out.format != report.TSV && c.out.format != report.JSON:
 		return nil, usagef("--explain writes table, tsv or json")
+	case (c.out.format == report.SS2 || c.out.format == report.Horiz) && (len(c.predictors.Models) > 1 || c.predictors.Alphabet != protein.Three):
+		return nil, usagef("%s holds one method's three states; use 3line, tsv or json", c.out.format)
+	}
+	if c.profiles != "" {
+		source, err := c.openProfiles(c.profiles)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.predictors.UseProfiles(source, c.methods.modelPath != ""); err != nil {
+			return nil, usageError{err}
+		}
 	}
 	if err := c.predictors.Check(c.methods.all()); err != nil {
 		return nil, usageError{err}

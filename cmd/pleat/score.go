@@ -9,6 +9,7 @@ import (
 	"pleat/eval"
 	"pleat/internal/report"
 	"pleat/sequence/protein"
+	"pleat/sequence/psipred"
 )
 
 func (a *app) newScoreCommand() *cobra.Command {
@@ -21,8 +22,9 @@ func (a *app) newScoreCommand() *cobra.Command {
 		Short: "Score predicted states: Q3, Q8, SOV99 and SOV_refine",
 		Long: `Score predictions against the true states, pooled over chains and per class.
 
-TRUTH is a 3line file or a data set's name. Chains are matched by id, and each
-true chain must have a prediction. Residues whose true state is X are not scored.`,
+TRUTH is a 3line file or a data set's name; predictions are 3line, .ss2 or .horiz.
+Chains are matched by id (by sequence if a file has none), and each true chain
+must have a prediction. Residues whose true state is X are not scored.`,
 		Example: `  pleat predict truth.3line --format 3line | pleat score truth.3line -`,
 		Args:    needs(2, -1, "a file of true states and a file of predictions"),
 	}
@@ -58,7 +60,7 @@ func addReductionFlag(cmd *cobra.Command, reduction *protein.Reduction) {
 func (a *app) readPredictions(paths []string) ([]protein.Chain, error) {
 	var all []protein.Chain
 	for _, path := range paths {
-		chains, err := read(a, path, protein.ReadChains)
+		chains, err := read(a, path, psipred.ReadChains)
 		if err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 
 	"pleat/internal/analysis"
 	"pleat/sequence/content"
+	"pleat/sequence/sketch"
 )
 
 func (a *app) newTrainCommand() *cobra.Command {
@@ -40,7 +41,7 @@ func (a *app) newTrainCommand() *cobra.Command {
 		}
 		group.AddCommand(cmd)
 	}
-	group.AddCommand(a.newTrainContentCommand(), a.newTrainCombinedCommand())
+	group.AddCommand(a.newTrainNetworkCommand(), a.newTrainContentCommand(), a.newTrainCombinedCommand(), a.newTrainSketchCommand())
 	return group
 }
 
@@ -115,5 +116,12 @@ func (a *app) newTrainCombinedCommand() *cobra.Command {
 		}
 		comparer, err := analysis.FitComparer(ctx, references)
 		return comparer.Combined, err
+	})
+}
+
+func (a *app) newTrainSketchCommand() *cobra.Command {
+	return a.newTrainer(sketch.Kind, "Sketch a training set, so that bench can recognise its chains", func(ctx context.Context, data []string) (encoding.BinaryMarshaler, error) {
+		chains, err := a.loadChains(ctx, data...)
+		return sketch.New(chains), err
 	})
 }

@@ -21,11 +21,14 @@ const (
 const (
 	// agreeLimit is the Distance that one folded protein in forty exceeds.
 	agreeLimit = 7.38
+	// scaleLimit is the gain in χ² from freeing the concentration that one
+	// correct concentration in fifty exceeds.
+	scaleLimit = 5.41
 	// plausibleError is the largest factor by which a concentration is commonly
 	// wrong, as with a dye assay.
-	plausibleError = 2
+	plausibleError = 2.2
 	// Between these probabilities of being unfolded, neither reading is trusted.
-	surelyFolded, surelyUnfolded = 0.25, 0.75
+	surelyFolded, surelyUnfolded = 0.15, 0.75
 	// orderedShare is the helix plus sheet below which a sequence is expected
 	// to be disordered, if its sheet is also below orderedSheet.
 	orderedShare, orderedSheet = 0.35, 0.08
@@ -105,7 +108,7 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 	}
 	cd, unfolded := m.Likelier(reading, e.Sequence)
 	j := Judgement{Verdict: Inconclusive, Distance: m.Distance(cd, e.Sequence), Unfolded: unfolded}
-	scale, reconciled, err := m.reconcile(e)
+	scale, leastCost, err := m.reconcile(e)
 	if err != nil {
 		return j, err
 	}
@@ -113,23 +116,28 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 	expected := helixSheet(e.Sequence)
 	ordered := expected[0]+expected[1] > orderedShare || expected[1] > orderedSheet
 	near := j.Distance <= agreeLimit
-	// A β-rich spectrum gives the same fractions at any amplitude, so its
-	// concentration is checked against its shape.
-	misscaled := e.Measured != nil && math.Abs(math.Log(e.ShapeScale)) > 1.5*e.ShapeScaleWidth
+	reconciled := leastCost <= agreeLimit && !e.Shape.Unusual
+	// A wrong concentration turns helix into sheet, much as the two methods' own
+	// errors do, so the fractions alone can miss it. The shape adds its evidence.
+	misscaled := e.Measured != nil && j.Distance+e.shapeCost(1)-leastCost > scaleLimit
 	switch {
 	case ordered && unfolded > surelyUnfolded:
 		j.Verdict, j.Scale = Disagree, nil
 		j.Sentence = fmt.Sprintf("The sample looks largely unfolded, but its sequence predicts %s.", describe(e.Sequence))
-	case ordered && unfolded > surelyFolded && (near || reconciled):
+	case ordered && (unfolded > surelyFolded || reading.Unfolded > 0.5) && (near || reconciled):
 		j.Sentence = "The sample may be partly unfolded: a few folded proteins have such a spectrum, so check with a melt or a near-UV scan."
 	case near && !misscaled && !reading.Unusual:
 		j.Verdict, j.Combined = Agree, m.Combine(widen(cd), e.Sequence)
 		j.Sentence = fmt.Sprintf("The spectrum agrees with the sequence: together they give %s.", describe(j.Combined))
 		if unfolded > 0.5 {
 			j.Sentence = fmt.Sprintf("The spectrum agrees with the sequence: both point to a largely disordered protein, with %s.", describe(j.Combined))
+		} else if reading.Unfolded > 0.25 {
+			j.Sentence = fmt.Sprintf("The spectrum alone could be unfolded protein, but it agrees with this sequence as a β-rich fold, with %s.", describe(j.Combined))
 		}
 	case e.Measured != nil && reconciled && (near && misscaled || !near && math.Abs(math.Log(scale.Value)) <= math.Log(plausibleError)):
 		j.Sentence = fmt.Sprintf("The spectrum would agree with the sequence if the true concentration were %.2g times the stated one; check the concentration and the path length.", 1/scale.Value)
+	case near && !reading.Unusual:
+		j.Sentence = "The fractions match the sequence, but the spectrum's size does not suit its shape; check the concentration and the path length."
 	case near:
 		j.Sentence = "The fractions match the sequence, but the spectrum is unlike any reference protein; check the baseline, and for aggregates or nucleic acid."
 	default:
@@ -140,21 +148,20 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 }
 
 // reconcile finds the scale that best suits both the spectrum's own shape and
-// the sequence, and says whether the two then agree.
-func (m *Model) reconcile(e Evidence) (Scale, bool, error) {
+// the sequence, and returns the sum of their χ² there.
+func (m *Model) reconcile(e Evidence) (Scale, float64, error) {
 	const steps, reach = 30, 1.5 // either side, in half-widths of the shape's own scale
-	var costs, distances, factors [2*steps + 1]float64
+	var costs, factors [2*steps + 1]float64
 	best := 0
 	for i := range costs {
 		offset := reach * float64(i-steps) / steps
 		factors[i] = e.ShapeScale * math.Exp(offset*e.ShapeScaleWidth)
 		reading, err := e.AtScale(factors[i])
 		if err != nil {
-			return Scale{}, false, err
+			return Scale{}, 0, err
 		}
 		cd, _ := m.Likelier(reading, e.Sequence)
-		distances[i] = m.Distance(cd, e.Sequence)
-		costs[i] = distances[i] + offset*offset*conformal.Z95*conformal.Z95
+		costs[i] = m.Distance(cd, e.Sequence) + e.shapeCost(factors[i])
 		if costs[i] < costs[best] {
 			best = i
 		}
@@ -165,7 +172,12 @@ func (m *Model) reconcile(e Evidence) (Scale, bool, error) {
 			scale.Low, scale.High = min(scale.Low, factors[i]), max(scale.High, factors[i])
 		}
 	}
-	return scale, costs[best] <= agreeLimit && !e.Shape.Unusual, nil
+	return scale, costs[best], nil
+}
+
+// shapeCost is χ² for a factor on the spectrum, going by its shape alone.
+func (e Evidence) shapeCost(factor float64) float64 {
+	return math.Pow(conformal.Z95*math.Log(factor/e.ShapeScale)/e.ShapeScaleWidth, 2)
 }
 
 func describe(f protein.Fractions) string {

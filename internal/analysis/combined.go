@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"sync"
 
 	"pleat/cd"
 	"pleat/cd/mixture"
@@ -17,9 +18,19 @@ func FitComparer(ctx context.Context, references []cd.Reference) (Comparer, erro
 	if err != nil {
 		return c, err
 	}
-	return c.refit(ctx, references, func(r cd.Reference) (protein.Fractions, error) {
-		return c.SequenceFractions(protein.Sequence{ID: r.Name, Residues: r.Residues})
-	})
+	return c.refit(ctx, references, c.sequenceCache())
+}
+
+// sequenceCache returns a reference's fractions from its sequence, predicted
+// once however many folds ask.
+func (c Comparer) sequenceCache() func(cd.Reference) (protein.Fractions, error) {
+	var cache sync.Map
+	return func(r cd.Reference) (protein.Fractions, error) {
+		once, _ := cache.LoadOrStore(r.Residues, sync.OnceValues(func() (protein.Fractions, error) {
+			return c.SequenceFractions(protein.Sequence{ID: r.Name, Residues: r.Residues})
+		}))
+		return once.(func() (protein.Fractions, error))()
+	}
 }
 
 func (c Comparer) refit(ctx context.Context, references []cd.Reference, fromSequence func(cd.Reference) (protein.Fractions, error)) (Comparer, error) {

@@ -7,6 +7,7 @@ import (
 	"pleat/sequence"
 	"pleat/sequence/choufasman"
 	"pleat/sequence/gor"
+	"pleat/sequence/network"
 	"pleat/sequence/protein"
 )
 
@@ -14,6 +15,14 @@ type sequenceMethod = Method[protein.Chain, sequence.Predictor]
 
 // SequenceMethods predict a state for each residue.
 var SequenceMethods = Methods[protein.Chain, sequence.Predictor]{
+	stored(sequenceMethod{
+		Name: network.Kind, Summary: "a neural network; the most accurate", Costly: true,
+		Fit: func(ctx context.Context, chains []protein.Chain, s Settings) (sequence.Predictor, error) {
+			options := network.DefaultOptions()
+			options.Seed, options.Threads = s.Seed, s.Threads
+			return as[sequence.Predictor](options.Fit(ctx, chains))
+		},
+	}, network.Kind, network.Decode),
 	gorMethod(4, "information from every pair in a window of 17 residues"),
 	gorMethod(3, "information from the pairs that include the centre"),
 	gorMethod(1, "information from single residues"),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pleat/sequence"
+	"pleat/sequence/network"
 	"pleat/sequence/protein"
 )
 
@@ -42,6 +43,28 @@ func (p *Predictors) Check(lenient bool) error {
 	}
 	p.Models = able
 	return nil
+}
+
+// UseProfiles has every sequence predicted with its profile. Unless it is the
+// user's own, the network gives way to the embedded one that reads profiles.
+func (p *Predictors) UseProfiles(source ProfileSource, ownModel bool) error {
+	for i, m := range p.Models {
+		model, ok := m.Model.(*network.Model)
+		if !ok {
+			continue
+		}
+		if !ownModel {
+			var err error
+			if model, err = embedded("network-profile", network.Decode); err != nil {
+				return err
+			}
+		}
+		if model.UsesProfile() {
+			p.Models[i].Model, p.Profiles = model, source
+			return nil
+		}
+	}
+	return errors.New("--profile needs the network method, with a model that reads profiles")
 }
 
 // Predict returns each model's prediction.

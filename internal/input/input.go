@@ -28,11 +28,26 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	if string(magic) == "\x1f\x8b" {
 		unpacked, err := gzip.NewReader(buffered)
 		if err != nil {
-			return nil, fmt.Errorf("damaged gzip file: %w", err)
+			return nil, gzipError(err)
 		}
-		return unpacked, nil
+		return gzipReader{unpacked}, nil
 	}
 	return buffered, nil
+}
+
+// gzipReader says what its errors mean.
+type gzipReader struct{ r io.Reader }
+
+func (g gzipReader) Read(p []byte) (int, error) {
+	n, err := g.r.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = gzipError(err)
+	}
+	return n, err
+}
+
+func gzipError(err error) error {
+	return fmt.Errorf("the gzip file is cut short or damaged (%w); fetch or make it again", err)
 }
 
 // Text returns r unpacked and decoded by its byte-order mark, with every line

@@ -8,6 +8,7 @@ import (
 	"pleat/internal/analysis"
 	"pleat/sequence"
 	"pleat/sequence/protein"
+	"pleat/sequence/psipred"
 )
 
 // The further formats of per-residue predictions.
@@ -33,7 +34,8 @@ func PredictionFrame(format Format, alphabet protein.Alphabet) Frame {
 	return Frame{}
 }
 
-// AppendTrack appends one sequence's predictions in a format.
+// AppendTrack appends one sequence's predictions in a format. SS2 and Horiz
+// take one method, in three states.
 func AppendTrack(dst []byte, format Format, t Track) []byte {
 	switch format {
 	case Text:
@@ -51,6 +53,10 @@ func AppendTrack(dst []byte, format Format, t Track) []byte {
 			dst = t.appendJSON(dst, p)
 		case GFF3:
 			dst = t.appendGFF(dst, p)
+		case SS2:
+			dst, _ = psipred.AppendSS2(dst, t.Sequence, p.Prediction) // fails only for eight states
+		case Horiz:
+			dst, _ = psipred.AppendHoriz(dst, t.Sequence, p.Prediction)
 		}
 	}
 	return dst

@@ -26,9 +26,6 @@ const Kind = "content"
 
 const classes = len(protein.Summary)
 
-// leastError keeps the modelled mean absolute error positive.
-const leastError = 0.01
-
 // Options configures fitting.
 type Options struct {
 	// Predictor must not have been trained on the chains given to Fit.
@@ -41,6 +38,7 @@ type Model struct{ fitted fitted }
 type fitted struct {
 	Value      [classes][4]float64 // on 1 and the mean helix, sheet and turn
 	Error      [classes][3]float64 // on 1, 1/√length and the class's doubt
+	LeastError [classes]float64    // keeps Error from running to zero on an unusual chain
 	Multiplier [classes]float64    // from mean absolute error to 95% half-width
 }
 
@@ -116,6 +114,7 @@ func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error
 		for i, f := range examples {
 			targets[i] = math.Abs(m.values(f)[k] - truths[i].Of(class))
 		}
+		m.fitted.LeastError[k] = 1e-3 + floats.Sum(targets)/float64(len(targets))/2
 		regress(m.fitted.Error[k][:], examples, func(f features) []float64 { return f.forError(k) }, targets)
 		for i, f := range examples {
 			targets[i] /= m.meanError(f, k)
@@ -151,7 +150,7 @@ func (m *Model) values(f features) [classes]float64 {
 }
 
 func (m *Model) meanError(f features, class int) float64 {
-	return max(leastError, floats.Dot(m.fitted.Error[class][:], f.forError(class)))
+	return max(m.fitted.LeastError[class], floats.Dot(m.fitted.Error[class][:], f.forError(class)))
 }
 
 // Predict returns the fractions of a protein made of the predicted chains.

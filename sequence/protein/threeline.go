@@ -66,7 +66,9 @@ func parseChain(header string, body []string) (Chain, error) {
 	if err != nil {
 		return chain, err
 	}
-	chain.Residues = residues
+	if chain.Residues = residues; residues == "" {
+		return chain, errors.New("it has no residues")
+	}
 
 	// Spaces are coil where they fill the labels out to the sequence's length.
 	labels := strings.Join(body[len(body)/2:], "")

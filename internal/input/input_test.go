@@ -1,0 +1,62 @@
+package input
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"pgregory.net/rapid"
+)
+
+func packed(text string) string {
+	var b bytes.Buffer
+	w := gzip.NewWriter(&b)
+	_, _ = io.WriteString(w, text)
+	w.Close()
+	return b.String()
+}
+
+func TestReadTextGivesOneFormForEveryWayOfSaving(t *testing.T) {
+	for name, saved := range map[string]string{
+		"plain":     "aΔ\nb\n",
+		"CRLF":      "aΔ\r\nb\r\n",
+		"CR":        "aΔ\rb\r",
+		"UTF-8 BOM": "\xef\xbb\xbfaΔ\nb\n",
+		"UTF-16LE":  "\xff\xfea\x00\x94\x03\r\x00\n\x00b\x00\n\x00",
+		"UTF-16BE":  "\xfe\xff\x00a\x03\x94\x00\n\x00b\x00\n",
+		"gzip":      packed("\xef\xbb\xbfaΔ\r\nb\r\n"),
+	} {
+		if got, err := ReadText(strings.NewReader(saved), "f", 100); got != "aΔ\nb\n" || err != nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestLineEndingsSurviveAnySplitOfTheStream(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringOf(rapid.SampledFrom([]rune("a\r\n"))).Draw(t, "text")
+		got, err := io.ReadAll(&unixLines{r: iotest.OneByteReader(strings.NewReader(text))})
+		if want := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text); string(got) != want || err != nil {
+			t.Fatalf("got %q, %v; want %q", got, err, want)
+		}
+	})
+}
+
+func TestReadTextRefuses(t *testing.T) {
+	whole := packed(strings.Repeat("a", 4<<20))
+	for saved, want := range map[string]string{
+		whole:                "f: the file is larger than the limit of 1 MB",
+		packed("abc")[:15]:   "f: the gzip file is cut short or damaged",
+		"\x1f\x8bnot really": "f: the gzip file is cut short or damaged",
+		"a\x00b":             "f: this is a binary file",
+	} {
+		_, err := ReadText(strings.NewReader(saved), "f", 1<<20)
+		if _, located := errors.AsType[*ParseError](err); !located || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
