@@ -107,11 +107,7 @@ func (s *Scores) Ratios(m Metric) []Ratio {
 
 // ChainMean returns the mean of the chains' scores, whatever their lengths.
 func (s *Scores) ChainMean(m Metric) float64 {
-	sum := 0.0
-	for _, ratio := range s.Ratios(m) {
-		sum += ratio.Value()
-	}
-	return sum / float64(len(s.Chains))
+	return Mean(func(chain int) float64 { return s.Chains[chain].Total[m].Value() }).Of(len(s.Chains))
 }
 
 // Name returns a metric's name in tables: q3, sov99 and sov_refine for three

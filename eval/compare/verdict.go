@@ -121,6 +121,9 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 	// errors do, so the fractions alone can miss it. The shape adds its evidence.
 	misscaled := e.Measured != nil && j.Distance+e.shapeCost(1)-leastCost > scaleLimit
 	switch {
+	case reading.Unusual && e.Shape.Unusual && !near:
+		j.Verdict, j.Scale = Disagree, nil
+		j.Sentence = "The spectrum is unlike any reference protein and does not match the sequence; check the baseline, and for aggregates or nucleic acid."
 	case ordered && unfolded > surelyUnfolded:
 		j.Verdict, j.Scale = Disagree, nil
 		j.Sentence = fmt.Sprintf("The sample looks largely unfolded, but its sequence predicts %s.", describe(e.Sequence))
