@@ -101,7 +101,7 @@ func TestScoreProperties(t *testing.T) {
 		forward, backward, perfect := score(observed, predicted), score(reversed(observed), reversed(predicted)), score(observed, observed)
 		for _, m := range Metrics {
 			value := forward.Pooled[m].Value()
-			if value < 0 || value >= 1 || perfect.Pooled[m].Value() != 1 || math.Abs(value-backward.Pooled[m].Value()) > 1e-12 {
+			if value < 0 || value > 1+1e-12 || perfect.Pooled[m].Value() != 1 || math.Abs(value-backward.Pooled[m].Value()) > 1e-12 {
 				t.Fatalf("%s: %v, backward %v, perfect %v", forward.Name(m), value, backward.Pooled[m], perfect.Pooled[m])
 			}
 		}

@@ -86,13 +86,19 @@ func (c chain) region(s Span) Region {
 func (c chain) candidates(r rule, own, rival sums) []Candidate {
 	var found []Candidate
 	for _, nucleus := range r.nuclei(own) {
-		next := Candidate{Structure: r.structure, Region: Region{Span: extend(nucleus, own)}, Nuclei: []Span{nucleus}}
-		for len(found) > 0 && found[len(found)-1].End > next.Start {
-			last := found[len(found)-1]
-			next.Span = Span{min(last.Start, next.Start), max(last.End, next.End)}
-			next.Nuclei, found = append(last.Nuclei, next.Nuclei...), found[:len(found)-1]
+		var last *Candidate
+		reached := 0
+		if len(found) > 0 {
+			last = &found[len(found)-1]
+			reached = last.End
 		}
-		found = append(found, next)
+		// Growth is not repeated where the last candidate has been: it would stop at the same places.
+		grown := extend(Span{nucleus.Start, max(nucleus.End, reached)}, reached-1, own)
+		if grown.Start < reached {
+			last.End, last.Nuclei = grown.End, append(last.Nuclei, nucleus)
+		} else {
+			found = append(found, Candidate{Structure: r.structure, Region: Region{Span: grown}, Nuclei: []Span{nucleus}})
+		}
 	}
 	for i := range found {
 		candidate := &found[i]
@@ -127,9 +133,10 @@ func (r rule) nuclei(own sums) []Span {
 	return found
 }
 
-func extend(s Span, own sums) Span {
+// extend grows s both ways, but not to start before earliest.
+func extend(s Span, earliest int, own sums) Span {
 	const tip = 4
-	for s.Start > 0 && own.mean(s.Start-1, s.Start-1+tip) >= 1 {
+	for s.Start > max(0, earliest) && own.mean(s.Start-1, s.Start-1+tip) >= 1 {
 		s.Start--
 	}
 	for s.End+1 < len(own) && own.mean(s.End+1-tip, s.End+1) >= 1 {

@@ -55,6 +55,9 @@ func Read(r io.Reader, name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(text) == "" {
+		return nil, input.Errorf(name, 0, "the file is empty; the search that should have made it may have failed")
+	}
 	f := &File{name: name, format: recognise(text)}
 	switch f.format {
 	case PSSM:

@@ -131,6 +131,7 @@ func TestCopiesCountAsOne(t *testing.T) {
 
 func TestReadRefuses(t *testing.T) {
 	for want, text := range map[string]string{
+		"the file is empty":                    "\n",
 		"not a profile":                        "MKV\n",
 		`file:3: row "b" has 2 columns`:        ">a\nMKV\n>b\nMK\n",
 		`file:2: '?' in row "a"`:               ">a\nM?V\n",
