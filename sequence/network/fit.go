@@ -140,13 +140,14 @@ func (o Options) divide(chains []protein.Chain) (training, validation []protein.
 		return nil, nil, err
 	}
 	hasProfile := func(c protein.Chain) bool { return c.Profile != nil }
-	switch {
-	case len(training) == 0:
+	if len(training) == 0 {
 		return nil, nil, errors.New("there is no labelled residue to train on")
-	case o.Profile && !slices.ContainsFunc(training, hasProfile):
-		return nil, nil, errors.New("no training chain has a profile")
-	case len(validation) == 0:
+	}
+	if len(validation) == 0 {
 		training, validation = setAside(training, o.Seed)
+	}
+	if o.Profile && !slices.ContainsFunc(training, hasProfile) {
+		return nil, nil, errors.New("none of the chains left for training has a profile")
 	}
 	if o.Profile && slices.ContainsFunc(validation, hasProfile) {
 		validation = slices.DeleteFunc(slices.Clone(validation), func(c protein.Chain) bool { return !hasProfile(c) })

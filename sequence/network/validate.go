@@ -91,6 +91,11 @@ func score(verdicts []verdict, temperature float32) Score {
 	return Score{Loss: sum.Loss / n, Q3: sum.Q3 / n, Q8: sum.Q8 / float64(max(eightState, 1))}
 }
 
-func likeliest(probabilities []float32) int {
-	return slices.Index(probabilities, slices.Max(probabilities))
+func likeliest(probabilities []float32) (best int) {
+	for i, p := range probabilities {
+		if p > probabilities[best] {
+			best = i
+		}
+	}
+	return best
 }
