@@ -19,6 +19,11 @@ linters:
     - usestdlibvars
     - usetesting
     - wastedassign
+  settings:
+    errcheck:
+      exclude-functions: # a bufio.Writer keeps its first error for Flush
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
   exclusions:
     presets:
       - std-error-handling

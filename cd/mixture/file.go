@@ -15,7 +15,8 @@ const Kind = "mixture"
 
 type header struct {
 	settings
-	Components []componentHeader
+	Calibrations []calibration
+	Components   []componentHeader
 }
 
 type componentHeader struct {
@@ -26,6 +27,13 @@ type componentHeader struct {
 // MarshalBinary returns the model's file.
 func (m *Model) MarshalBinary() ([]byte, error) {
 	h := header{settings: m.settings}
+	for _, calibrate := range m.calibrations {
+		c, err := calibrate()
+		if err != nil {
+			return nil, err
+		}
+		h.Calibrations = append(h.Calibrations, c)
+	}
 	var means, covariances []float64
 	for _, c := range m.components {
 		h.Components = append(h.Components, componentHeader{c.unfolded, c.amplitudeError})
@@ -61,6 +69,9 @@ func Decode(data []byte) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{settings: h.settings}
+	for _, c := range h.Calibrations {
+		m.calibrations = append(m.calibrations, func() (calibration, error) { return c, nil })
+	}
 	for k, c := range h.Components {
 		square := make([]float64, n*n)
 		for i := range n {

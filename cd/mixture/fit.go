@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -38,7 +39,7 @@ type calibration struct {
 // fold is a mixture and the references that it has not seen.
 type fold struct {
 	components []component
-	test       []int
+	test       []cd.Reference
 }
 
 // Fit returns a new model. It does not modify references.
@@ -55,6 +56,7 @@ func (Options) FitHeldOut(ctx context.Context, references []cd.Reference) (*Mode
 		return nil, nil, err
 	}
 	var folds []fold
+	foldOf := make([]int, len(references))
 	for train, test := range cd.HeldOut(references, innerFolds) {
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
@@ -62,54 +64,50 @@ func (Options) FitHeldOut(ctx context.Context, references []cd.Reference) (*Mode
 		if folded := slices.DeleteFunc(slices.Clone(train), cd.Reference.Unfolded); len(folded) < conformal.MinScores {
 			return nil, nil, fmt.Errorf("%d references are too few for 95%% intervals; give at least 25 unrelated, folded proteins", len(references))
 		}
-		folds = append(folds, fold{fitComponents(train, span), test})
+		f := fold{components: fitComponents(train, span)}
+		for _, i := range test {
+			f.test, foldOf[i] = append(f.test, references[i]), len(folds)
+		}
+		folds = append(folds, f)
 	}
 	s := settings{Range: span, Classes: cd.KnownClasses(references)}
-	if s.NoiseVariance, err = chooseNoise(references, folds, span); err != nil {
+	if s.NoiseVariance, err = chooseNoise(folds, span); err != nil {
 		return nil, nil, err
 	}
-	if s.Calibrations, err = calibrate(references, folds, span, s.NoiseVariance); err != nil {
-		return nil, nil, err
+	// A range is calibrated when it is first needed: a benchmark needs only one.
+	var calibrations []func() (calibration, error)
+	for _, r := range cd.CalibrationRanges(span) {
+		calibrations = append(calibrations, sync.OnceValues(func() (calibration, error) { return calibrate(folds, span, r, s.NoiseVariance) }))
 	}
-	heldOut := make([]*Model, len(references))
-	for _, f := range folds {
-		model := &Model{settings: s, components: f.components}
-		for _, i := range f.test {
-			heldOut[i] = model
-		}
+	foldModels, heldOut := make([]*Model, len(folds)), make([]*Model, len(references))
+	for f := range folds {
+		foldModels[f] = &Model{settings: s, components: folds[f].components, calibrations: calibrations}
 	}
-	return &Model{settings: s, components: fitComponents(references, span)}, heldOut, nil
+	for i, f := range foldOf {
+		heldOut[i] = foldModels[f]
+	}
+	return &Model{settings: s, components: fitComponents(references, span), calibrations: calibrations}, heldOut, nil
 }
 
-// matchHeldOut visits each held-out reference at each range. Ranges that share
-// their high end must be adjacent, and share one factorisation.
-func matchHeldOut(references []cd.Reference, folds []fold, span cd.Range, ranges []cd.Range, noiseVariance float64,
-	visit func(place int, r cd.Reference, x []float64, matches []match),
-) error {
+// matchHeldOut visits each held-out reference at each range. The ranges share
+// their high end, and so one factorisation; the first is the widest.
+func matchHeldOut(folds []fold, span cd.Range, ranges []cd.Range, noiseVariance float64, visit func(truth protein.Composition, x []float64, matches []match)) error {
 	for _, f := range folds {
-		matches := make([]match, len(f.components))
-		for start, end := 0, 0; start < len(ranges); start = end {
-			high := ranges[start].High
-			for end < len(ranges) && ranges[end].High == high {
-				end++
+		views, err := newViews(f.components, span.High-ranges[0].High, noiseVariance)
+		if err != nil {
+			return err
+		}
+		whitened, matches := make([][]float64, len(views)), make([]match, len(views))
+		for _, reference := range f.test {
+			x := reference.Spectrum.Cut(ranges[0]).Values
+			for k, v := range views {
+				whitened[k] = v.whiten(x)
 			}
-			views, err := newViews(f.components, span.High-high, noiseVariance)
-			if err != nil {
-				return err
-			}
-			whitened := make([][]float64, len(views))
-			for _, i := range f.test {
-				x := references[i].Spectrum.Cut(cd.Range{Low: span.Low, High: high}).Values
+			for _, r := range ranges {
 				for k, v := range views {
-					whitened[k] = v.whiten(x)
+					matches[k] = v.match(x[:r.Len()], whitened[k])
 				}
-				for place := start; place < end; place++ {
-					n := ranges[place].Len()
-					for k, v := range views {
-						matches[k] = v.match(x[:n], whitened[k])
-					}
-					visit(place, references[i], x[:n], matches)
-				}
+				visit(reference.Composition, x[:r.Len()], matches)
 			}
 		}
 	}
@@ -118,14 +116,14 @@ func matchHeldOut(references []cd.Reference, folds []fold, span cd.Range, ranges
 
 // chooseNoise returns the variance with the least held-out error in helix and
 // sheet, over the ranges that people measure.
-func chooseNoise(references []cd.Reference, folds []fold, span cd.Range) (float64, error) {
+func chooseNoise(folds []fold, span cd.Range) (float64, error) {
 	ranges := []cd.Range{span, span.Intersect(cd.Range{Low: 190, High: span.High}), span.Intersect(cd.Range{Low: 200, High: span.High})}
 	losses := make([]float64, len(noiseVariances))
 	for i, variance := range noiseVariances {
-		err := matchHeldOut(references, folds, span, ranges, variance, func(_ int, r cd.Reference, _ []float64, matches []match) {
+		err := matchHeldOut(folds, span, ranges, variance, func(truth protein.Composition, _ []float64, matches []match) {
 			mean := weigh(matches, asMeasured).all.mean()
 			for _, class := range []protein.Class{protein.Helix, protein.Sheet} {
-				miss := mean.Of(class) - r.Composition.Of(class)
+				miss := mean.Of(class) - truth.Of(class)
 				losses[i] += miss * miss
 			}
 		})
@@ -136,40 +134,30 @@ func chooseNoise(references []cd.Reference, folds []fold, span cd.Range) (float6
 	return noiseVariances[floats.MinIdx(losses)], nil
 }
 
-func calibrate(references []cd.Reference, folds []fold, span cd.Range, noiseVariance float64) ([]calibration, error) {
-	type scores struct {
-		known, shape        [len(protein.Classes)][]float64
-		logScale, novelties []float64
-	}
-	ranges := cd.CalibrationRanges(span)
-	all := make([]scores, len(ranges))
-	err := matchHeldOut(references, folds, span, ranges, noiseVariance, func(place int, r cd.Reference, x []float64, matches []match) {
-		s := &all[place]
+func calibrate(folds []fold, span, r cd.Range, noiseVariance float64) (calibration, error) {
+	var knownScores, shapeScores [len(protein.Classes)][]float64
+	var logScales, novelties []float64
+	err := matchHeldOut(folds, span, []cd.Range{r}, noiseVariance, func(truth protein.Composition, x []float64, matches []match) {
 		known, shape := weigh(matches, asMeasured), weigh(matches, anyScale(x))
 		for i, class := range protein.Classes {
-			truth := r.Composition.Of(class)
-			s.known[i] = append(s.known[i], math.Abs(known.all.mean().Of(class)-truth)/known.all.deviation(i))
-			s.shape[i] = append(s.shape[i], math.Abs(shape.all.mean().Of(class)-truth)/shape.all.deviation(i))
+			knownScores[i] = append(knownScores[i], math.Abs(known.all.mean().Of(class)-truth.Of(class))/known.all.deviation(i))
+			shapeScores[i] = append(shapeScores[i], math.Abs(shape.all.mean().Of(class)-truth.Of(class))/shape.all.deviation(i))
 		}
-		s.logScale = append(s.logScale, shape.logScale)
-		s.novelties = append(s.novelties, novelty(matches, 1))
+		logScales, novelties = append(logScales, shape.logScale), append(novelties, novelty(matches, 1))
 	})
+	var c calibration
 	if err != nil {
-		return nil, err
+		return c, err
 	}
-	calibrations := make([]calibration, len(ranges))
-	for place, s := range all {
-		c := &calibrations[place]
-		for i := range protein.Classes {
-			c.Known[i], c.Shape[i] = conformal.Bound(s.known[i]), conformal.Bound(s.shape[i])
-		}
-		c.ScaleBias = stat.Mean(s.logScale, nil)
-		for i, logScale := range s.logScale {
-			s.logScale[i] = math.Abs(logScale - c.ScaleBias)
-		}
-		c.ScaleWidth = conformal.Bound(s.logScale)
-		slices.Sort(s.novelties)
-		c.Novelty = stat.Quantile(0.99, stat.Empirical, s.novelties, nil)
+	for i := range protein.Classes {
+		c.Known[i], c.Shape[i] = conformal.Bound(knownScores[i]), conformal.Bound(shapeScores[i])
 	}
-	return calibrations, nil
+	c.ScaleBias = stat.Mean(logScales, nil)
+	for i, logScale := range logScales {
+		logScales[i] = math.Abs(logScale - c.ScaleBias)
+	}
+	c.ScaleWidth = conformal.Bound(logScales)
+	slices.Sort(novelties)
+	c.Novelty = stat.Quantile(0.99, stat.Empirical, novelties, nil)
+	return c, nil
 }

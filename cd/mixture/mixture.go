@@ -20,16 +20,16 @@ import (
 
 // Model is a fitted mixture. It is safe for concurrent use.
 type Model struct {
-	settings   settings
-	components []component
-	views      sync.Map // of viewKey to []view
+	settings     settings
+	components   []component
+	calibrations []func() (calibration, error) // for each of cd.CalibrationRanges
+	views        sync.Map                      // of viewKey to []view
 }
 
 type settings struct {
 	Range         cd.Range
 	Classes       int // how many of protein.Classes are reported
 	NoiseVariance float64
-	Calibrations  []calibration // for each of cd.CalibrationRanges(Range)
 }
 
 type viewKey struct{ high, noiseLevel int }
@@ -69,7 +69,10 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	c := m.settings.Calibrations[cd.CalibrationFor(m.settings.Range, s.Range())]
+	c, err := m.calibrations[cd.CalibrationFor(m.settings.Range, s.Range())]()
+	if err != nil {
+		return Reading{}, err
+	}
 	scales, multipliers, noiseScale := asMeasured, c.Known, 1.0
 	if shapeOnly {
 		const typicalRMS = 3 // Δε

@@ -80,7 +80,7 @@ func TestIntervalsCoverNewProteinsOnEveryRange(t *testing.T) {
 		for _, r := range tests {
 			estimate := must(model.Predict(r.Spectrum.Cut(span)))
 			helix, truth := estimate.Fractions.Of(protein.Helix), r.Composition.Of(protein.Helix)
-			if squares += math.Pow(helix.Value-truth, 2); helix.Holds(truth) {
+			if squares += (helix.Value - truth) * (helix.Value - truth); helix.Holds(truth) {
 				covered++
 			}
 			if sum := helix.Value + estimate.Fractions[1].Value + estimate.Fractions[2].Value + estimate.Fractions[3].Value; math.Abs(sum-1) > 1e-9 || estimate.Fit.Range() != span {

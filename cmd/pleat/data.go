@@ -10,6 +10,7 @@ import (
 
 	"pleat/cd"
 	"pleat/data/sets"
+	"pleat/internal/analysis"
 	"pleat/internal/report"
 	"pleat/sequence/protein"
 )
@@ -68,8 +69,16 @@ func (a *app) loadReferences(ctx context.Context, names ...string) ([]cd.Referen
 	return store.References(ctx, names...)
 }
 
-// loadRelatedReferences also gives the references their sequences and clusters.
+// loadRelatedReferences also says which references are homologues.
 func (a *app) loadRelatedReferences(ctx context.Context, names ...string) ([]cd.Reference, error) {
+	references, err := a.loadSequencedReferences(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
+	return references, analysis.ClusterReferences(ctx, references, a.threads)
+}
+
+func (a *app) loadSequencedReferences(ctx context.Context, names ...string) ([]cd.Reference, error) {
 	store, err := a.store()
 	if err != nil {
 		return nil, err

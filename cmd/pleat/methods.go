@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -46,32 +47,39 @@ func listMethods[S, M any](table analysis.Methods[S, M]) string {
 // all reports --method all.
 func (f *methodFlags[S, M]) all() bool { return slices.Contains(f.names, analysis.All) }
 
-// models returns the chosen models. Under --method all, one that cannot be had
-// (its data are not there, say) is reported and the others go on.
-func (f *methodFlags[S, M]) models(ctx context.Context) ([]analysis.Named[M], error) {
+// models returns the chosen models; given ones stand in for their methods. Under
+// --method all, one that does not apply is left out, and one that cannot be had
+// (its data are not there, say) is reported while the others go on.
+func (f *methodFlags[S, M]) models(ctx context.Context, given ...analysis.Named[M]) ([]analysis.Named[M], error) {
 	methods, err := f.table.Select(f.names...)
 	if err != nil {
 		return nil, err
 	}
-	var own analysis.Named[M]
+	f.settings.Seed, f.settings.Threads = f.app.seed, f.app.threads
+	supply := analysis.Supply[S, M]{Given: given, Data: f.data, Load: loadOnce(f.load), Settings: f.settings}
 	if f.modelPath != "" {
-		if own, err = readModel(f.app, f.modelPath, f.table.Open); err != nil || len(f.names) == 0 {
+		own, err := readModel(f.app, f.modelPath, f.table.Open)
+		if err != nil || len(f.names) == 0 {
 			return []analysis.Named[M]{own}, err
 		}
-		if !slices.Contains(methods.Names(), own.Name) {
+		if !slices.ContainsFunc(methods, func(m analysis.Method[S, M]) bool {
+			members, _ := f.table.Members(m, f.settings) // a bad jury is reported below
+			return m.Name == own.Name || slices.Contains(members.Names(), own.Name)
+		}) {
 			return nil, fmt.Errorf("%s is a model of %s, and --method asks for %s; leave out --method", f.modelPath, own.Name, strings.Join(f.names, ", "))
 		}
+		supply.Given = append(supply.Given, own)
 	}
-	f.settings.Seed, f.settings.Threads = f.app.seed, f.app.threads
 	var models []analysis.Named[M]
 	for _, method := range methods {
-		model := own
-		if method.Name != own.Name {
-			model, err = method.Ready(ctx, f.load, f.data, f.settings)
-		}
+		model, err := f.table.Ready(ctx, method, supply)
+		inapplicable := errors.Is(err, analysis.ErrNeedsData) || errors.Is(err, analysis.ErrCostly)
 		switch {
 		case err == nil:
 			models = append(models, model)
+		case inapplicable && !f.all():
+			return nil, usageError{err}
+		case inapplicable:
 		case f.all() && len(models) > 0:
 			f.app.skip(err)
 		default:
@@ -79,6 +87,20 @@ func (f *methodFlags[S, M]) models(ctx context.Context) ([]analysis.Named[M], er
 		}
 	}
 	return models, nil
+}
+
+// loadOnce lets several methods share one reading of their data, which may be a pipe.
+func loadOnce[S any](load analysis.Loader[S]) analysis.Loader[S] {
+	loaded := map[string][]S{}
+	return func(ctx context.Context, names ...string) (samples []S, err error) {
+		key := strings.Join(names, "\x00")
+		if samples = loaded[key]; samples == nil {
+			if samples, err = load(ctx, names...); err == nil {
+				loaded[key] = samples
+			}
+		}
+		return samples, err
+	}
 }
 
 // readModel decodes a model file.

@@ -11,6 +11,8 @@ import (
 	"pleat/internal/report"
 	"pleat/sequence"
 	"pleat/sequence/choufasman"
+	"pleat/sequence/jury"
+	"pleat/sequence/neighbours"
 	"pleat/sequence/protein"
 )
 
@@ -20,6 +22,7 @@ type predictCommand struct {
 	methods    *methodFlags[protein.Chain, sequence.Predictor]
 	predictors analysis.Predictors
 	profiles   string
+	library    []string
 	tables     int
 	explain    bool
 	out        *output
@@ -42,23 +45,33 @@ right 70-80% of the time.`,
 	}
 	cmd.Flags().SortFlags = false
 	c.methods = addMethodFlags(a, cmd, analysis.SequenceMethods, a.loadChains)
-	addParsed(cmd, &c.predictors.Alphabet, "states", "`3` (default) or 8", parseStates)
+	addStatesFlag(cmd, &c.predictors.Alphabet)
 	cmd.Flags().StringVar(&c.profiles, "profile", "", "a PSSM, a3m, Stockholm, aligned FASTA or .hhm `FILE`, or a folder of them named by id")
+	cmd.Flags().StringArrayVar(&c.library, "library", nil, "a 3line file or `SET` of known structures; homologues in it improve the prediction, and are named")
+	addJuryFlags(cmd, &c.methods.settings)
 	cmd.Flags().IntVar(&c.tables, "tables", 0, "chou-fasman: the published tables of this `YEAR`, 1974 or 1978 (default)")
 	cmd.Flags().BoolVar(&c.explain, "explain", false, "chou-fasman: show the nuclei, extensions, overlaps and turns")
 	cmd.MarkFlagsMutuallyExclusive("tables", "model", "data")
 	c.input = a.addFASTAFlags(cmd)
 	c.out = a.addOutput(cmd, report.ThreeLine, report.SS2, report.Horiz, report.GFF3).withPlot(cmd, "the states along each sequence")
 	cmd.MarkFlagsMutuallyExclusive("explain", "plot")
+	cmd.MarkFlagsMutuallyExclusive("explain", "library")
 	return cmd
 }
 
-func parseStates(count string) (protein.Alphabet, error) {
-	alphabet, ok := map[string]protein.Alphabet{"3": protein.Three, "8": protein.Eight}[count]
-	if !ok {
-		return "", errors.New("want 3 or 8")
-	}
-	return alphabet, nil
+func addStatesFlag(cmd *cobra.Command, alphabet *protein.Alphabet) {
+	addParsed(cmd, alphabet, "states", "the `NUMBER` of states: 3 (default) or 8", func(count string) (protein.Alphabet, error) {
+		chosen, ok := map[string]protein.Alphabet{"3": protein.Three, "8": protein.Eight}[count]
+		if !ok {
+			return "", errors.New("want 3 or 8")
+		}
+		return chosen, nil
+	})
+}
+
+func addJuryFlags(cmd *cobra.Command, settings *analysis.Settings) {
+	addParsed(cmd, &settings.Jury, "jury", "jury: its `METHODS`, each with an optional weight (default "+analysis.DefaultJury+")", analysis.ParseJury)
+	cmd.Flags().BoolVar(&settings.Vote, "vote", false, "jury: count the members' states in place of averaging their probabilities")
 }
 
 func (c *predictCommand) run(ctx context.Context, paths []string) error {
@@ -94,7 +107,19 @@ func (c *predictCommand) run(ctx context.Context, paths []string) error {
 
 // prepare readies the models, and returns Chou-Fasman's if it is among them.
 func (c *predictCommand) prepare(ctx context.Context) (rules *choufasman.Model, err error) {
-	if c.predictors.Models, err = c.methods.models(ctx); err != nil {
+	var library []analysis.Named[sequence.Predictor] // one, or none
+	if c.library != nil {
+		method, _ := analysis.SequenceMethods.Select(neighbours.Kind) // it is in the table
+		model, err := analysis.SequenceMethods.Ready(ctx, method[0], analysis.Supply[protein.Chain, sequence.Predictor]{Data: c.library, Load: c.loadChains})
+		if err != nil {
+			return nil, err
+		}
+		library = append(library, model)
+	}
+	if s := c.methods.settings; (s.Jury != nil || s.Vote) && c.methods.names == nil {
+		c.methods.names = []string{jury.Kind}
+	}
+	if c.predictors.Models, err = c.methods.models(ctx, library...); err != nil {
 		return nil, err
 	}
 	for i, m := range c.predictors.Models {
@@ -126,6 +151,9 @@ func (c *predictCommand) prepare(ctx context.Context) (rules *choufasman.Model, 
 	}
 	if err := c.predictors.Check(c.methods.all()); err != nil {
 		return nil, usageError{err}
+	}
+	if library != nil {
+		c.predictors.UseLibrary(library[0].Model.(*neighbours.Model))
 	}
 	return rules, nil
 }

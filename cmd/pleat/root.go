@@ -17,7 +17,7 @@ func (a *app) newRootCommand() *cobra.Command {
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no warnings or progress")
 
 	addCommands(root, "Analyse a protein:", a.newCompareCommand(), a.newCDCommand(), a.newPredictCommand())
-	addCommands(root, "Fit and judge methods:", a.newScoreCommand(), a.newTrainCommand(), a.newDataCommand())
+	addCommands(root, "Fit and judge methods:", a.newScoreCommand(), a.newBenchCommand(), a.newTrainCommand(), a.newDataCommand())
 	return root
 }
 

@@ -3,6 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +39,7 @@ must have a prediction. Residues whose true state is X are not scored.`,
 		if err != nil {
 			return err
 		}
-		predictions, err := a.readPredictions(args[1:])
+		predictions, err := a.readPredictions(args[1:]...)
 		if err != nil {
 			return err
 		}
@@ -57,9 +60,28 @@ func addReductionFlag(cmd *cobra.Command, reduction *protein.Reduction) {
 	addParsed(cmd, reduction, "reduction", "the `RULE` from eight states to three: standard (HGI, EB; default), jpred (H, EB), casp (HG, EB) or strict (H, E)", protein.ParseReduction)
 }
 
-func (a *app) readPredictions(paths []string) ([]protein.Chain, error) {
-	var all []protein.Chain
+// readPredictions reads files, and the .ss2, .horiz and .3line files of folders.
+// PSIPRED writes both of its formats for each chain, so only one is taken.
+func (a *app) readPredictions(paths ...string) ([]protein.Chain, error) {
+	var files []string
 	for _, path := range paths {
+		inside := []string{path}
+		entries, _ := os.ReadDir(path) // none, if it is a file
+		for _, extension := range []string{".horiz", ".ss2", ".3line"} {
+			var matches []string
+			for _, entry := range entries {
+				if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".gz"), extension) {
+					matches = append(matches, filepath.Join(path, entry.Name()))
+				}
+			}
+			if matches != nil {
+				inside = matches
+			}
+		}
+		files = append(files, inside...)
+	}
+	var all []protein.Chain
+	for _, path := range files {
 		chains, err := read(a, path, psipred.ReadChains)
 		if err != nil {
 			return nil, err

@@ -24,18 +24,21 @@ func (a *app) newTrainCommand() *cobra.Command {
 		if method.Kind == "" {
 			continue
 		}
-		cmd, settings := newMethodTrainer(a, method, a.loadRelatedReferences)
+		cmd, settings := newMethodTrainer(a, analysis.CDMethods, method, a.loadRelatedReferences)
 		if method.Name == "svd" {
 			addSVDFlags(cmd, settings)
 		}
 		group.AddCommand(cmd)
 	}
 	for _, method := range analysis.SequenceMethods {
-		if method.Kind == "" || method.Costly {
+		if method.Kind == "" || method.Cost != nil {
 			continue
 		}
-		cmd, settings := newMethodTrainer(a, method, a.loadChains)
+		cmd, settings := newMethodTrainer(a, analysis.SequenceMethods, method, a.loadChains)
 		addReductionFlag(cmd, &settings.Reduction)
+		if method.Join != nil {
+			addJuryFlags(cmd, settings)
+		}
 		if strings.HasPrefix(method.Name, "gor") {
 			cmd.Flags().BoolVar(&settings.Plain, "plain", false, "apply the published formula alone, with no filter or calibration")
 		}
@@ -75,11 +78,11 @@ func (a *app) newTrainer(name, short string, fit func(ctx context.Context, data 
 	return cmd
 }
 
-func newMethodTrainer[S, M any](a *app, method analysis.Method[S, M], load analysis.Loader[S]) (*cobra.Command, *analysis.Settings) {
+func newMethodTrainer[S, M any](a *app, table analysis.Methods[S, M], method analysis.Method[S, M], load analysis.Loader[S]) (*cobra.Command, *analysis.Settings) {
 	settings := &analysis.Settings{}
-	return a.newTrainer(method.Name, "Fit "+method.Summary, func(ctx context.Context, data []string) (encoding.BinaryMarshaler, error) {
+	return a.newTrainer(method.Name, strings.ToUpper(method.Summary[:1])+method.Summary[1:], func(ctx context.Context, data []string) (encoding.BinaryMarshaler, error) {
 		settings.Seed, settings.Threads = a.seed, a.threads
-		named, err := method.Ready(ctx, load, data, *settings)
+		named, err := table.Ready(ctx, method, analysis.Supply[S, M]{Data: data, Load: loadOnce(load), Settings: *settings})
 		if err != nil {
 			return nil, err
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"pleat/data/models"
 	"pleat/internal/modelfile"
@@ -23,8 +24,11 @@ type Settings struct {
 	Rank        int  // svd
 	FourClasses bool // svd
 
-	Reduction protein.Reduction // chou-fasman, gor
+	Reduction protein.Reduction // chou-fasman, gor, neighbours
 	Plain     bool              // gor
+
+	Jury []Juror
+	Vote bool // a jury counts states in place of averaging probabilities
 }
 
 // Method is one way to fit a model M to samples S.
@@ -32,8 +36,11 @@ type Method[S, M any] struct {
 	Name    string
 	Summary string
 	Fit     func(ctx context.Context, samples []S, settings Settings) (M, error)
-	// Costly marks a Fit that takes minutes or hours, which never starts unasked.
-	Costly bool
+	// Cost, if set, estimates the processor time of a Fit that can take hours.
+	// Such a Fit never starts unasked.
+	Cost func(samples []S) time.Duration
+	// Join, in place of Fit, makes a jury of other methods' models.
+	Join func(members []M, settings Settings) (M, error)
 
 	// Kind is that of the method's model files, and Decode reads them. Both are
 	// zero for a method that cannot be stored.
@@ -43,9 +50,14 @@ type Method[S, M any] struct {
 	Owns func(M) bool
 
 	// Shipped returns the model that works offline. If it is nil, the method
-	// needs samples: the user's, or those of the data set DefaultData.
+	// needs samples: those of the data set DefaultData, or with NeedsData, the user's.
 	Shipped     func() (M, error)
 	DefaultData string
+	NeedsData   bool
+	// ShippedData names the sets that Shipped was fitted to. Sketched says that
+	// the embedded sketch describes them instead.
+	ShippedData []string
+	Sketched    bool
 }
 
 // Methods is a table of the methods for one task. The first is the default.
@@ -112,35 +124,67 @@ func (ms Methods[S, M]) Open(data []byte) (Named[M], error) {
 // Loader returns the samples of the named data sets or files.
 type Loader[S any] func(ctx context.Context, names ...string) ([]S, error)
 
-// Ready returns the method's model: fitted to the named data if there are any,
-// and otherwise its default.
-func (m Method[S, M]) Ready(ctx context.Context, load Loader[S], data []string, settings Settings) (Named[M], error) {
-	named := Named[M]{Name: m.Name}
-	var err error
-	switch {
-	case len(data) > 0 && m.Costly:
-		return named, fmt.Errorf("%s takes long to fit, so it does not take --data; run `pleat train %s`, then pass --model", m.Name, m.Name)
-	case len(data) == 0 && m.Shipped != nil:
-		named.Model, err = m.Shipped()
-		return named, err
-	case len(data) == 0:
-		data = []string{m.DefaultData}
+// Supply says where models come from.
+type Supply[S, M any] struct {
+	// Given holds models that are already made, which stand in for their methods.
+	Given []Named[M]
+	// Data names the sets or files to fit the other methods to. Without any,
+	// each gives its default.
+	Data     []string
+	Load     Loader[S]
+	Settings Settings
+}
+
+// Errors for a method that cannot be readied as asked.
+var (
+	ErrNeedsData = errors.New("it has no model of its own; give it data with --library or --data")
+	ErrCostly    = errors.New("it takes long to fit, so it does not take --data; run `pleat train`, then pass --model")
+)
+
+// Ready returns the model of one of the methods. In a jury, a member that is
+// costly to fit keeps its embedded model.
+func (ms Methods[S, M]) Ready(ctx context.Context, method Method[S, M], supply Supply[S, M]) (Named[M], error) {
+	if given, ok := supply.given(method.Name); ok {
+		return given, nil
 	}
-	samples, err := load(ctx, data...)
-	if err == nil {
-		named.Model, err = m.Fit(ctx, samples, settings)
-	}
+	model, err := ms.Assemble(method, supply.Settings, func(m Method[S, M]) (model M, err error) {
+		data := supply.Data
+		switch given, ok := supply.given(m.Name); {
+		case ok:
+			return given.Model, nil
+		case m.Shipped != nil && (len(data) == 0 || m.Cost != nil && method.Join != nil):
+			return m.Shipped()
+		case m.Cost != nil:
+			return model, ErrCostly
+		case len(data) == 0 && m.NeedsData:
+			return model, ErrNeedsData
+		case len(data) == 0:
+			data = []string{m.DefaultData}
+		}
+		samples, err := supply.Load(ctx, data...)
+		if err != nil {
+			return model, err
+		}
+		return m.Fit(ctx, samples, supply.Settings)
+	})
 	if err != nil {
-		return named, fmt.Errorf("%s: %w", m.Name, err)
+		err = fmt.Errorf("%s: %w", method.Name, err)
 	}
-	return named, nil
+	return Named[M]{method.Name, model}, err
+}
+
+func (s Supply[S, M]) given(name string) (Named[M], bool) {
+	if i := slices.IndexFunc(s.Given, func(n Named[M]) bool { return n.Name == name }); i >= 0 {
+		return s.Given[i], true
+	}
+	return Named[M]{}, false
 }
 
 // stored returns m with its model files, and with the embedded model that has its name.
 func stored[S, M, T any](m Method[S, M], kind string, decode func([]byte) (T, error)) Method[S, M] {
 	m.Kind = kind
 	m.Decode = func(data []byte) (M, error) { return as[M](decode(data)) }
-	if m.Shipped == nil && m.DefaultData == "" {
+	if m.Shipped == nil && m.DefaultData == "" && !m.NeedsData {
 		m.Shipped = func() (M, error) { return embedded(m.Name, m.Decode) }
 	}
 	return m

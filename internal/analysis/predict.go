@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pleat/sequence"
+	"pleat/sequence/neighbours"
 	"pleat/sequence/network"
 	"pleat/sequence/protein"
 )
@@ -13,8 +14,8 @@ import (
 type MethodPrediction struct {
 	Method string
 	sequence.Prediction
-	// Note is a remark on how the prediction was made, or empty.
-	Note string
+	// Homologues are the chains of a library that shaped it, the closest first.
+	Homologues []neighbours.Homologue
 }
 
 // ProfileSource supplies the profile of a sequence.
@@ -67,6 +68,14 @@ func (p *Predictors) UseProfiles(source ProfileSource, ownModel bool) error {
 	return errors.New("--profile needs the network method, with a model that reads profiles")
 }
 
+// UseLibrary lets the homologues in a library improve the first model, which
+// is the default one unless the user chose otherwise.
+func (p *Predictors) UseLibrary(library *neighbours.Model) {
+	if first := &p.Models[0]; first.Model != sequence.Predictor(library) {
+		first.Model = library.Lift(first.Model)
+	}
+}
+
 // Predict returns each model's prediction.
 func (p Predictors) Predict(seq protein.Sequence) ([]MethodPrediction, error) {
 	var err error
@@ -78,7 +87,12 @@ func (p Predictors) Predict(seq protein.Sequence) ([]MethodPrediction, error) {
 	predictions := make([]MethodPrediction, len(p.Models))
 	for i, m := range p.Models {
 		predictions[i].Method = m.Name
-		if predictions[i].Prediction, err = m.Model.Predict(seq, p.Alphabet); err != nil {
+		if lifted, ok := m.Model.(*neighbours.Lifted); ok {
+			predictions[i].Prediction, predictions[i].Homologues, err = lifted.PredictWithHomologues(seq, p.Alphabet)
+		} else {
+			predictions[i].Prediction, err = m.Model.Predict(seq, p.Alphabet)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
 	}

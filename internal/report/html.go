@@ -1,11 +1,11 @@
 package report
 
 import (
-	"bytes"
 	_ "embed"
 	"html/template"
 	"io"
 	"slices"
+	"strings"
 
 	"pleat/internal/analysis"
 	"pleat/sequence/protein"
@@ -40,9 +40,10 @@ func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
 
 // inlineSVG is safe to embed: the canvas escapes all text.
 func inlineSVG(f Figure) (template.HTML, error) {
-	var svg bytes.Buffer
+	var svg strings.Builder
 	if err := f.Write(&svg, SVG); err != nil {
 		return "", err
 	}
-	return template.HTML(svg.Bytes()[bytes.Index(svg.Bytes(), []byte("<svg")):]), nil
+	_, element, _ := strings.Cut(svg.String(), "<svg")
+	return template.HTML("<svg" + element), nil
 }

@@ -25,7 +25,7 @@ func PredictionFrame(format Format, alphabet protein.Alphabet) Frame {
 	case JSON:
 		return jsonArray
 	case TSV:
-		return Frame{Head: "id\tmethod\tposition\tresidue\tstate\tconfidence\tp_" + strings.Join(strings.Split(string(alphabet), ""), "\tp_") + "\n"}
+		return Frame{Head: "id\tmethod\tposition\tresidue\tstate\tconfidence\tp_" + strings.Join(strings.Split(string(alphabet), ""), "\tp_") + "\thomologue\n"}
 	case GFF3:
 		return Frame{Head: "##gff-version 3\n"}
 	case Text:
@@ -89,10 +89,11 @@ func (t Track) appendBlocks(dst []byte) []byte {
 			dst = append(dst, byte(state), ' ')
 			dst = append(strconv.AppendInt(dst, int64((200*strings.Count(string(p.States), string(state))/len(p.States)+1)/2), 10), '%')
 		}
-		if p.Note != "" {
-			dst = append(append(dst, "; "...), Printable(p.Note)...)
-		}
 		dst = append(dst, '\n')
+		for _, h := range p.Homologues {
+			line("homologue")
+			dst = fmt.Appendf(dst, "%s, %.0f%% identical over %.0f%% of the sequence, E = %.1g\n", Printable(h.ID), 100*h.Identity, 100*h.Coverage, h.EValue)
+		}
 	}
 	for from := 0; from < len(t.Residues); from += blockLength {
 		to := min(from+blockLength, len(t.Residues))
@@ -116,22 +117,26 @@ func (t Track) appendThreeLine(dst []byte, p analysis.MethodPrediction) []byte {
 	if len(t.Predictions) > 1 {
 		dst = append(append(dst, " method="...), p.Method...)
 	}
-	if p.Note != "" {
-		dst = append(append(dst, ' '), Printable(p.Note)...)
+	if len(p.Homologues) > 0 {
+		h := p.Homologues[0]
+		dst = fmt.Appendf(dst, " homologue=%s identity=%.2f coverage=%.2f", Printable(h.ID), h.Identity, h.Coverage)
 	}
 	dst = append(append(dst, '\n'), t.Residues...)
 	return append(append(append(dst, '\n'), p.States...), '\n')
 }
 
 func (t Track) appendTSV(dst []byte, p analysis.MethodPrediction) []byte {
-	prefix := Cell(t.ID) + "\t" + p.Method + "\t"
+	prefix, suffix := Cell(t.ID)+"\t"+p.Method+"\t", "\t"+missing+"\n"
+	if len(p.Homologues) > 0 {
+		suffix = "\t" + Cell(p.Homologues[0].ID) + "\n"
+	}
 	for i := range len(t.Residues) {
 		dst = strconv.AppendInt(append(dst, prefix...), int64(i+1), 10)
 		dst = append(dst, '\t', t.Residues[i], '\t', p.States[i], '\t', byte('0'+p.Confidence(i)))
 		for _, probability := range p.Row(i) {
 			dst = appendProbability(append(dst, '\t'), probability)
 		}
-		dst = append(dst, '\n')
+		dst = append(dst, suffix...)
 	}
 	return dst
 }
@@ -148,8 +153,8 @@ func (t Track) appendJSON(dst []byte, p analysis.MethodPrediction) []byte {
 		dst = append(dst[:len(dst)-1], ']', ',')
 	}
 	dst[len(dst)-1] = '}'
-	if p.Note != "" {
-		dst = appendJSON(append(dst, `,"note":`...), p.Note)
+	if len(p.Homologues) > 0 {
+		dst = appendJSON(append(dst, `,"homologues":`...), p.Homologues)
 	}
 	return append(dst, '}')
 }
@@ -176,8 +181,8 @@ func (t Track) appendGFF(dst []byte, p analysis.MethodPrediction) []byte {
 		dst = fmt.Appendf(dst, "%s\tpleat\t%s\t%d\t%d\t", id, feature, s.Start+1, s.End)
 		dst = append(appendProbability(dst, sum/float32(s.Len())), "\t.\t.\tstate="...)
 		dst = append(append(append(dst, s.State), ";method="...), p.Method...)
-		if p.Note != "" {
-			dst = append(append(dst, ";Note="...), strings.ReplaceAll(escapeGFF(p.Note), "%20", " ")...)
+		if len(p.Homologues) > 0 {
+			dst = append(append(dst, ";homologue="...), escapeGFF(p.Homologues[0].ID)...)
 		}
 		dst = append(dst, '\n')
 	}

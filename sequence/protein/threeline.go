@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"pleat/internal/input"
@@ -14,7 +15,8 @@ const maxChainsFile = 2 << 30
 // ReadChains reads a 3line file: for each chain ">id [key=value ...]", the
 // sequence and its labels. Both may be wrapped, the sequence first. The keys
 // states=3, states=8 and cluster=NAME are understood. Without states=, a
-// chain labelled only H, E and C counts as ThreeState.
+// chain labelled only H, E and C counts as ThreeState, unless it is short enough
+// to be a lone helix and others in the file use eight states.
 func ReadChains(r io.Reader, file string) ([]Chain, error) {
 	text, err := input.ReadText(r, file, maxChainsFile)
 	if err != nil {
@@ -47,6 +49,14 @@ func ReadChains(r io.Reader, file string) ([]Chain, error) {
 	for i, rec := range records {
 		if chains[i], err = parseChain(rec.header, rec.body); err != nil {
 			return nil, &input.ParseError{File: file, Line: rec.line, Err: &RecordError{chains[i].ID, err}}
+		}
+	}
+	if slices.ContainsFunc(chains, func(c Chain) bool { return c.States.UsesEight() }) {
+		const loneHelix = 100 // residues
+		for i := range chains {
+			if len(chains[i].States) <= loneHelix && !strings.Contains(records[i].header, "states=3") {
+				chains[i].ThreeState = false
+			}
 		}
 	}
 	return chains, nil
