@@ -60,12 +60,48 @@ type Estimator interface {
 	Predict(Spectrum) (Estimate, error)
 }
 
+// PointEstimator is an Estimator whose intervals cost far more than its
+// fractions, the first time that it is asked. A cross-validation, which fits a
+// model for each fold, should call PredictPoint.
+type PointEstimator interface {
+	Estimator
+	// PredictPoint is Predict with every interval left at 0–1.
+	PredictPoint(Spectrum) (Estimate, error)
+}
+
+// Neighbour is a reference protein whose spectrum is near a sample's.
+type Neighbour struct {
+	Name  string  `json:"name"`
+	RMSD  float64 `json:"rmsd"` // between the spectra, in Δε
+	Helix float64 `json:"helix"`
+	Sheet float64 `json:"sheet"`
+}
+
 // Estimate is a method's answer for one spectrum.
 type Estimate struct {
 	Fractions protein.Fractions `json:"fractions"`
 	// Fit is the spectrum as the method redraws it, over the range that it used.
-	Fit      Spectrum `json:"fit"`
-	Warnings []string `json:"warnings,omitempty"`
+	Fit Spectrum `json:"fit"`
+	// Nearest and Solutions come from methods that average over subsets of references.
+	Nearest   []Neighbour `json:"nearest,omitempty"`
+	Solutions int         `json:"solutions,omitzero"`
+	Warnings  []string    `json:"warnings,omitempty"`
+}
+
+// Segments counts helices and strands per 100 residues.
+type Segments struct {
+	Helices float64 `json:"helices"`
+	Strands float64 `json:"strands"`
+}
+
+// Segments follows from the distorted ends: four residues of each helix and two
+// of each strand (Sreerama, Venyaminov and Woody, 1999). It is nil for an
+// estimate of four classes.
+func (e Estimate) Segments() *Segments {
+	if len(e.Fractions) < len(protein.Classes) {
+		return nil
+	}
+	return &Segments{100 * e.Fractions.Of(protein.DistortedHelix).Value / 4, 100 * e.Fractions.Of(protein.DistortedStrand).Value / 2}
 }
 
 // WithScaleError widens the intervals of an estimate of s by what the model

@@ -2,6 +2,7 @@ package cd
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,12 +24,16 @@ const (
 	Wavelength  Axis = "wavelength"
 	Temperature Axis = "temperature"
 	Time        Axis = "time"
+	Denaturant  Axis = "denaturant"
+	Condition   Axis = "condition" // not a wavelength, and the file does not say what
 )
 
 // Sample is one solution under one condition.
 type Sample struct {
 	Name  string  // empty if the file gives none
 	Scans []Trace // repeats, to be averaged
+	// Series tells apart the series of a file that has several, one for each cell say.
+	Series string
 }
 
 // Measurement is the content of one file.
@@ -43,25 +48,45 @@ type Measurement struct {
 	// or 0 if that is not known.
 	VoltageLimit float64
 	Samples      []Sample
-	// Conditions holds each sample's temperature or denaturant concentration
-	// if the file is a series, and is nil otherwise.
+	// Conditions holds each sample's temperature or denaturant concentration, or
+	// is nil if the file gives none. With more than one, the file is a series.
 	Conditions []float64
+	Variable   Axis // what Conditions are; it may be empty
+	// Monitored is the wavelength of a scan along another axis, or 0 if that is not known.
+	Monitored float64
 	// Sequence is the protein's, as a database entry gives it. It may be empty.
 	Sequence string
+	Warnings []string // of what was left unread
 }
 
-// Select returns m with only the sample of that name, or failing that, of that
-// place counted from 1.
+// Select returns m with only the sample of that name; failing that, the one
+// whose condition rounds to it; failing that, the one at that place counted from 1.
 func (m Measurement) Select(column string) (Measurement, error) {
 	i := slices.IndexFunc(m.Samples, func(s Sample) bool { return strings.EqualFold(s.Name, column) })
-	if place, err := strconv.Atoi(column); i < 0 && err == nil && place >= 1 && place <= len(m.Samples) {
-		i = place - 1
+	if number, err := strconv.Atoi(column); i < 0 && err == nil {
+		if i = m.nearest(float64(number)); i < 0 && number >= 1 && number <= len(m.Samples) {
+			i = number - 1
+		}
 	}
 	if i < 0 {
 		return m, fmt.Errorf("%s has no column %q; it holds %s", m.File, column, m.ListSamples())
 	}
-	m.Samples, m.Conditions = m.Samples[i:i+1], nil
+	if m.Samples = m.Samples[i : i+1]; m.Conditions != nil {
+		m.Conditions = m.Conditions[i : i+1]
+	}
 	return m, nil
+}
+
+// nearest returns the first sample of a series whose condition is nearest, if
+// that is within a half, or -1.
+func (m Measurement) nearest(condition float64) int {
+	best, gap := -1, 0.5
+	for i, c := range m.Conditions {
+		if d := math.Abs(c - condition); d < gap && len(m.Conditions) > 1 {
+			best, gap = i, d
+		}
+	}
+	return best
 }
 
 // ListSamples counts the samples and names the first few, for a message.

@@ -1,6 +1,7 @@
 package cd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,6 +18,17 @@ type Processing struct {
 	Baseline *Measurement // one sample, in the unit of the measurement
 	Cuvette  Cuvette
 	Range    Range // the zero value keeps all that is usable
+	Zero     Range // over which the net signal is set to zero, if any
+	// VoltageLimit replaces the instrument's, unless it is nil. 0 is no limit.
+	VoltageLimit *float64
+}
+
+// VoltageLimitOf returns the limit that applies to m.
+func (p Processing) VoltageLimitOf(m Measurement) float64 {
+	if p.VoltageLimit != nil {
+		return *p.VoltageLimit
+	}
+	return m.VoltageLimit
 }
 
 // Prepared is a spectrum ready for an estimate, and what was done to it.
@@ -48,7 +60,7 @@ func (p Processing) Prepare(m Measurement, sample Sample) (Prepared, error) {
 	shortest := float64(wanted.Low - maxStep)
 	if cut != nil && cut.Below > float64(wanted.Low) {
 		if cut.Below > float64(Required.Low)+gridTolerance {
-			return Prepared{}, fmt.Errorf("below %.4g nm %s, and an estimate needs %d nm or lower; measure again with a shorter path, less protein or a more transparent buffer", cut.Below, cut.Reason, Required.Low)
+			return Prepared{}, fmt.Errorf("below %.4g nm %s, and an estimate needs %d nm or lower; measure again with a shorter path, less protein or a more transparent buffer, or see --voltage-limit", cut.Below, cut.Reason, Required.Low)
 		}
 		prepared.Cut, shortest = cut, cut.Below
 	}
@@ -70,7 +82,7 @@ func (p Processing) Prepare(m Measurement, sample Sample) (Prepared, error) {
 		// Peptide bonds are silent here, and side chains nearly so.
 		offset, deviation := stat.MeanStdDev(tail.Values, nil)
 		if math.Abs(offset) > max(0.15*spectrum.Cut(Range{205, 235}).RMS(), 2*deviation) {
-			prepared.Warnings = append(prepared.Warnings, fmt.Sprintf("the signal is %.3g %s at 254-260 nm, where a protein's is near zero; check the baseline", offset, m.Unit))
+			prepared.Warnings = append(prepared.Warnings, fmt.Sprintf("the signal is %.3g %s at 254-260 nm, where a protein's is near zero; check the baseline, or see --zero", offset, m.Unit))
 		}
 	}
 	return prepared, nil
@@ -86,7 +98,7 @@ func (p Processing) Net(m Measurement, sample Sample) (Trace, *Cut, error) {
 	net := mean
 	if b := p.Baseline; b != nil {
 		if b.Axis != m.Axis || b.Unit != m.Unit {
-			return Trace{}, nil, fmt.Errorf("it is %s over %s, but the baseline %s is %s over %s", m.Unit, m.Axis, b.File, b.Unit, b.Axis)
+			return Trace{}, nil, fmt.Errorf("it is %s over %s, but the baseline %s is %s over %s; convert one of them first", cmp.Or(m.Unit, "CD of no stated unit"), m.Axis, b.File, b.Unit, b.Axis)
 		}
 		baseline, _, err := Average(b.Samples[0].Scans)
 		if err != nil {
@@ -100,10 +112,17 @@ func (p Processing) Net(m Measurement, sample Sample) (Trace, *Cut, error) {
 		}
 	}
 	net.Name = sample.Name
-	if m.Axis != Wavelength {
+	switch {
+	case m.Axis != Wavelength && p.Zero != Range{}:
+		return Trace{}, nil, fmt.Errorf("its x axis is %s, so it cannot be zeroed over %v", m.Axis, p.Zero)
+	case m.Axis != Wavelength:
 		return net, nil, nil
+	case p.Zero != Range{}:
+		if net, err = net.Zero(p.Zero); err != nil {
+			return Trace{}, nil, err
+		}
 	}
-	cut := voltageCut(net, m.VoltageLimit)
+	cut := voltageCut(net, p.VoltageLimitOf(m))
 	if standardError != nil {
 		if scatter := scatterCut(net, Trace{X: mean.X, Signal: standardError}); scatter != nil && (cut == nil || scatter.Below > cut.Below) {
 			cut = scatter
@@ -116,11 +135,11 @@ func checkFarUV(m Measurement, t Trace) error {
 	low, high := t.Span()
 	switch {
 	case m.Axis == Temperature:
-		return fmt.Errorf("this is a melt (CD against temperature, %g to %g), not a spectrum; give a wavelength scan", low, high)
-	case m.Axis != Wavelength:
-		return fmt.Errorf("this is CD against %s, not a spectrum; give a wavelength scan", m.Axis)
-	case high < 150:
-		return fmt.Errorf("the first column runs from %g to %g, so this is a melt or a titration, not a spectrum; give a wavelength scan in nm", low, high)
+		return fmt.Errorf("this is a melt (CD against temperature, %g to %g), not a spectrum; give a wavelength scan, or use `pleat cd melt`", low, high)
+	case m.Axis == Time:
+		return errors.New("this is CD against time, not a spectrum; give a wavelength scan")
+	case m.Axis != Wavelength, high < 150:
+		return fmt.Errorf("the first column runs from %g to %g, so this is a melt or a titration, not a spectrum; give a wavelength scan in nm, or use `pleat cd melt`", low, high)
 	case low >= 1000:
 		return fmt.Errorf("the first column runs from %g to %g; give wavelengths in nm", low, high)
 	case low >= 235:

@@ -16,11 +16,19 @@ const gridTolerance = 0.2
 // maxStep, in nm, is the widest gap that can be bridged: bands are 10 nm wide.
 const maxStep = 5
 
+// mostPoints bounds the memory that resampling takes.
+const mostPoints = 1e6
+
 // Ascending returns t with X rising.
 func (t Trace) Ascending() Trace {
 	if len(t.X) < 2 || t.X[0] < t.X[1] {
 		return t
 	}
+	return t.Reversed()
+}
+
+// Reversed returns t with its points in the other order.
+func (t Trace) Reversed() Trace {
 	reversed := func(values []float64) []float64 {
 		values = slices.Clone(values)
 		slices.Reverse(values)
@@ -151,6 +159,9 @@ func (t Trace) Resample(step float64) (Trace, error) {
 		return Trace{}, errors.New("fewer than three points are left to resample")
 	}
 	low, high := t.Span()
+	if (high-low)/step > mostPoints || !(max(-low, high)/step < 1e12) {
+		return Trace{}, fmt.Errorf("steps of %g from %g to %g are too many; take a larger step", step, low, high)
+	}
 	slack := gridTolerance * min(1, step)
 	var x []float64
 	for k := math.Ceil((low - slack) / step); k*step <= high+slack; k++ {

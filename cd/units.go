@@ -53,6 +53,9 @@ type Cuvette struct {
 	PathCM        float64       `json:"path_length_cm,omitzero"`
 	ResidueWeight float64       `json:"residue_weight,omitzero"` // molar mass per peptide bond, g/mol
 	Bonds         int           `json:"peptide_bonds,omitzero"`
+	// A280, per cm, and Extinction, per M and cm, are where Concentration came from, if it was not given.
+	A280       float64 `json:"a280_per_cm,omitzero"`
+	Extinction float64 `json:"extinction_280,omitzero"`
 }
 
 // ErrNoConcentration reports millidegrees that cannot be put on a scale.
@@ -134,7 +137,7 @@ func parseQuantity(text, want string, units map[string]float64) (float64, error)
 	digits := regexp.MustCompile(`^\d*[.,]?\d*(e[-+]?\d+)?`).FindString(plain)
 	value, err := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
 	scale, known := units[plain[len(digits):]]
-	if err != nil || !known || value*scale <= 0 {
+	if err != nil || !known || !(value*scale > 1e-15 && value*scale < 1e15) {
 		return 0, fmt.Errorf("%q is not %s", text, want)
 	}
 	return value * scale, nil

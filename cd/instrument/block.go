@@ -1,7 +1,7 @@
 package instrument
 
 import (
-	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -14,62 +14,37 @@ import (
 // minPoints is the fewest rows of numbers that count as a scan.
 const minPoints = 3
 
-// block is one pass along the x axis, and the text that precedes it.
+var errNoSpectrum = errors.New("no spectrum found; want rows of a wavelength and a signal, or an instrument's own export")
+
+// block is a stretch of rows of numbers, and the text that precedes it.
 type block struct {
 	table  *table.Table
 	header []table.Row // empty if the block directly follows another
 	rows   []table.Row
 	x      []float64
+	ramp   string // the name of its cd.Ramp
 }
 
-// findBlocks returns the scans among rows, whose x is in the given column.
-func findBlocks(t *table.Table, rows []table.Row, column int) ([]block, error) {
-	var blocks []block
-	var header []table.Row
+// findRuns returns every unbroken stretch of rows with a number in the given column.
+func findRuns(t *table.Table, rows []table.Row, column int) ([]block, error) {
+	var runs []block
 	for len(rows) > 0 {
-		n := 0
-		for n < len(rows) && isData(rows[n], column) {
-			n++
+		from := slices.IndexFunc(rows, func(r table.Row) bool { return isData(r, column) })
+		if from < 0 {
+			break
 		}
-		run := block{table: t, header: header, rows: rows[:n]}
-		for _, row := range run.rows {
-			x, err := t.Number(row, column)
+		run, to := block{table: t, header: rows[:from:from]}, from
+		for ; to < len(rows) && isData(rows[to], column); to++ {
+			x, err := t.Number(rows[to], column)
 			if err != nil {
 				return nil, err
 			}
 			run.x = append(run.x, x)
 		}
-		switch {
-		case n > 0 && len(blocks) > 0 && blocks[len(blocks)-1].continuesWith(run):
-			// A comment or a repeated heading may interrupt a scan; a spoilt row may not.
-			for _, row := range header {
-				if len(row.Cells) == len(run.rows[0].Cells) && table.IsNumber(row.Cell(column+1)) && !strings.HasPrefix(row.Cell(0), "#") {
-					_, err := t.Number(row, column)
-					return nil, err
-				}
-			}
-			last := &blocks[len(blocks)-1]
-			last.rows, last.x = append(slices.Clip(last.rows), run.rows...), append(last.x, run.x...)
-		case n >= minPoints:
-			blocks = append(blocks, run)
-		default:
-			header, rows = append(header, rows[:max(1, n)]...), rows[max(1, n):]
-			continue
-		}
-		header, rows = nil, rows[n:]
+		run.rows, rows = rows[from:to:to], rows[to:]
+		runs = append(runs, run)
 	}
-	var scans []block
-	for _, b := range blocks {
-		passes, err := b.passes()
-		if err != nil {
-			return nil, err
-		}
-		scans = append(scans, passes...)
-	}
-	if len(scans) == 0 {
-		return nil, input.Errorf(t.File, 0, "no spectrum found; want rows of a wavelength and a signal, or an instrument's own export")
-	}
-	return scans, nil
+	return runs, nil
 }
 
 // isData tells a row of numbers from a title that happens to open with one.
@@ -83,55 +58,57 @@ func isData(row table.Row, column int) bool {
 		table.IsNumber(row.Cell(column+2))
 }
 
+// findBlocks returns the runs that are long enough to be scans, joining those
+// that a comment or a repeated heading interrupts. There is at least one.
+func findBlocks(t *table.Table, rows []table.Row, column int) ([]block, error) {
+	runs, err := findRuns(t, rows, column)
+	if err != nil {
+		return nil, err
+	}
+	var blocks []block
+	var header []table.Row
+	for _, run := range runs {
+		run.header, header = append(header, run.header...), nil
+		// A count of points, or conditions with no corner cell, is a heading of numbers.
+		if n := len(run.x); n > minPoints && run.x[0] < shortestWavelength && isWavelength(run.x[1]) && isWavelength(run.x[n-1]) && math.Abs(run.x[1]-run.x[0]) > 5*math.Abs(run.x[2]-run.x[1]) {
+			run.header, run.rows, run.x = append(run.header, run.rows[0]), run.rows[1:], run.x[1:]
+		}
+		switch last := len(blocks) - 1; {
+		case last >= 0 && blocks[last].continuesWith(run):
+			if err := run.checkNoneSpoilt(column); err != nil {
+				return nil, err
+			}
+			blocks[last].rows, blocks[last].x = append(blocks[last].rows, run.rows...), append(blocks[last].x, run.x...)
+		case len(run.x) >= minPoints:
+			blocks = append(blocks, run)
+		default:
+			header = append(run.header, run.rows...) //nolint:gocritic // the run is dropped
+		}
+	}
+	if len(blocks) == 0 {
+		return nil, &input.ParseError{File: t.File, Err: errNoSpectrum}
+	}
+	return blocks, nil
+}
+
 // continuesWith reports whether next starts a few steps on from the end of b.
 func (b block) continuesWith(next block) bool {
 	end := b.x[len(b.x)-1]
-	steps := (next.x[0] - end) / (end - b.x[len(b.x)-2])
-	return steps > 0 && steps <= 4
+	step := end - b.x[len(b.x)-2]
+	steps := (next.x[0] - end) / step
+	return steps > 0 && steps <= 4 && (len(next.x) == 1 || (next.x[1]-next.x[0])*step > 0)
 }
 
-// passes splits b where x turns back or starts again. Rows that are merely out
-// of order are sorted.
-func (b block) passes() ([]block, error) {
-	var passes []block
-	start := 0
-	for i := 1; i <= len(b.x); i++ {
-		if i == len(b.x) || b.x[i] == b.x[i-1] || i > start+1 && (b.x[i] > b.x[i-1]) != (b.x[start+1] > b.x[start]) {
-			passes = append(passes, block{table: b.table, rows: b.rows[start:i], x: b.x[start:i]})
-			start = i
+// checkNoneSpoilt refuses a row in the header that is a point with a mistyped x.
+func (b block) checkNoneSpoilt(column int) error {
+	for _, row := range b.header {
+		heading := namesWavelength(row.Cell(column)) || strings.HasPrefix(row.Cell(0), "#")
+		if len(row.Cells) == len(b.rows[0].Cells) && table.IsNumber(row.Cell(column+1)) && !heading {
+			_, err := b.table.Number(row, column)
+			return err
 		}
 	}
-	passes[0].header = b.header
-	if len(passes) == 1 {
-		return passes, nil
-	}
-	first := passes[0]
-	if !slices.ContainsFunc(passes, func(p block) bool { return len(p.x) < minPoints || !p.overlaps(first) }) {
-		return passes, nil
-	}
-	order := make([]int, len(b.x))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(b.x[i], b.x[j]) })
-	sorted := block{table: b.table, header: b.header}
-	for _, i := range order {
-		if n := len(sorted.x); n > 0 && sorted.x[n-1] == b.x[i] {
-			if slices.Equal(sorted.rows[n-1].Cells, b.rows[i].Cells) {
-				continue
-			}
-			return nil, input.Errorf(b.table.File, b.rows[i].Line, "%g is also on line %d, with another value; delete one, or give each scan a column of its own", b.x[i], sorted.rows[n-1].Line)
-		}
-		sorted.rows, sorted.x = append(sorted.rows, b.rows[i]), append(sorted.x, b.x[i])
-	}
-	return []block{sorted}, nil
-}
-
-// overlaps reports whether two passes share most of the shorter one's span.
-func (b block) overlaps(other block) bool {
-	low, high := cd.Trace{X: b.x}.Span()
-	otherLow, otherHigh := cd.Trace{X: other.x}.Span()
-	return min(high, otherHigh)-max(low, otherLow) > min(high-low, otherHigh-otherLow)/2
+	return nil
 }
 
 // width returns the number of columns.
@@ -151,12 +128,14 @@ func (b block) heading() table.Row {
 	return b.header[len(b.header)-1]
 }
 
-// noColumn stands for a voltage that was not recorded.
+// noColumn stands for a column that was not recorded.
 const noColumn = -1
 
-// trace returns one column against x, without the rows where it is empty.
+// trace returns one column against x, without the rows where it is empty. Rows
+// with the same x, which only a ramp has, are averaged.
 func (b block) trace(signal, voltage int) (cd.Trace, error) {
 	t := cd.Trace{X: make([]float64, 0, len(b.x)), Signal: make([]float64, 0, len(b.x))}
+	same := 1.0
 	for i, row := range b.rows {
 		if row.Cell(signal) == "" {
 			continue
@@ -165,7 +144,12 @@ func (b block) trace(signal, voltage int) (cd.Trace, error) {
 		if err != nil {
 			return t, err
 		}
-		t.X, t.Signal = append(t.X, b.x[i]), append(t.Signal, value)
+		if last := len(t.X) - 1; last >= 0 && t.X[last] == b.x[i] {
+			same++
+			t.Signal[last] += (value - t.Signal[last]) / same
+			continue
+		}
+		t.X, t.Signal, same = append(t.X, b.x[i]), append(t.Signal, value), 1
 		if voltage != noColumn {
 			// A missing voltage is no reason to refuse a signal.
 			volts, _ := b.table.Number(row, voltage)
@@ -178,15 +162,26 @@ func (b block) trace(signal, voltage int) (cd.Trace, error) {
 	return t, nil
 }
 
-// repeats returns one sample with a scan from each block.
-func repeats(blocks []block, signal, voltage int) ([]cd.Sample, error) {
-	var sample cd.Sample
-	for _, b := range blocks {
-		scan, err := b.trace(signal, voltage)
-		if err != nil {
-			return nil, err
+// traceWithVoltages is trace for formats that give the voltages a block of the
+// same shape, which may be nil.
+func (b block) traceWithVoltages(column int, voltages *block) (cd.Trace, error) {
+	t, err := b.trace(column, noColumn)
+	if err == nil && voltages != nil {
+		if volts, err := voltages.trace(column, noColumn); err == nil && slices.Equal(volts.X, t.X) {
+			t.Voltage = volts.Signal
 		}
-		sample.Scans = append(sample.Scans, scan)
 	}
-	return []cd.Sample{sample}, nil
+	return t, err
+}
+
+// transposed returns rows with their columns as rows, all on the first's line.
+func transposed(rows []table.Row) []table.Row {
+	turned := make([]table.Row, len(rows[0].Cells))
+	for column := range turned {
+		turned[column].Line = rows[0].Line
+		for _, source := range rows {
+			turned[column].Cells = append(turned[column].Cells, source.Cell(column))
+		}
+	}
+	return turned
 }

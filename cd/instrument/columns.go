@@ -1,8 +1,11 @@
 package instrument
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pleat/cd"
 	"pleat/internal/table"
@@ -10,50 +13,57 @@ import (
 
 // columnLabel is what the headings of a plain table say about one column.
 type columnLabel struct {
-	name string
-	unit cd.Unit
+	name      string
+	unit      cd.Unit
+	thousands bool // as in "MRE × 10⁻³"
 }
 
+var (
+	namesNanometres = pattern(`^\W*nm\W*$`)
+	namesAnyAxis    = pattern(`^\W*x\W*$`)
+	unitSuffix      = lazy(` \((?:mdeg|mre|delta-epsilon)\)$`)
+)
+
 // labelColumns reads the heading above a block, which may have a row of units
-// under its row of names.
-func labelColumns(b block, x int) []columnLabel {
-	labels := make([]columnLabel, b.width())
-	headings := [][]string{headingCells(b.heading(), b, x)}
-	if above := len(b.header) - 2; above >= 0 && len(headings[0]) > 0 && namesNanometres(headings[0][x]) {
-		headings = append(headings, headingCells(b.header[above], b, x))
+// under its row of names. Only x and the columns from up to to are filled in.
+func labelColumns(b block, x, from, to int) []columnLabel {
+	width := b.width()
+	labels := make([]columnLabel, width)
+	headings := [][]string{headingCells(b.heading(), b.table, x, width)}
+	if above := len(b.header) - 2; above >= 0 && headings[0] != nil && namesNanometres(headings[0][x]) {
+		headings = append(headings, headingCells(b.header[above], b.table, x, width))
 	}
 	for _, cells := range headings {
 		for i, cell := range cells {
-			if cell != "" {
-				labels[i].name = cell
+			if cell == "" || i != x && (i < from || i >= to) {
+				continue
 			}
+			label := &labels[i]
+			label.name = cell
 			if unit := unitIn(cell); unit != "" {
-				labels[i].unit = unit
+				*label = columnLabel{unitSuffix().ReplaceAllString(cell, ""), unit, unit == cd.MRE && namesThousands(cell)}
 			}
 		}
 	}
 	return labels
 }
 
-var namesNanometres = pattern(`^\W*nm\W*$`)
-
-// headingCells returns one cell per column of b, or none if row is a title.
-func headingCells(row table.Row, b block, x int) []string {
+// headingCells returns one cell per column, or none if row is a title.
+func headingCells(row table.Row, t *table.Table, x, width int) []string {
 	cells := slices.Clone(row.Cells)
-	if b.table.Delimiter == ' ' {
+	if t.Delimiter == ' ' && len(cells) != width {
 		// "CD (mdeg)" is one heading, and "#" is none.
-		text := strings.NewReplacer(" (", "(", " [", "[", " / ", "/").Replace(strings.TrimLeft(row.Text(), "#;% "))
-		if joined := strings.Fields(text); len(cells) != b.width() {
-			cells = joined
-		}
-		if len(cells) != b.width() {
-			return nil
-		}
+		cells = strings.Fields(strings.NewReplacer(" (", "(", " [", "[", " / ", "/").Replace(strings.TrimLeft(row.Text(), "#;% ")))
 	}
-	if len(cells) <= x+1 && (x == 0 || len(cells) <= x) || len(cells) > b.width() && !namesWavelength(cells[x]) {
+	// R and MATLAB leave out the corner cell.
+	if x == 0 && width > 2 && len(cells) == width-1 && cells[0] != "" && !namesAnyAxis(cells[0]) && axisIn(cells[0]) == cd.Condition {
+		cells = append([]string{""}, cells...)
+	}
+	switch {
+	case len(cells) <= max(x, 1), t.Delimiter == ' ' && len(cells) != width, len(cells) > width && !namesWavelength(cells[x]):
 		return nil
 	}
-	return append(cells, make([]string, b.width())...)[:b.width()]
+	return append(cells, make([]string, width)...)[:width]
 }
 
 // plainTrace is a column of signal, and the unit that its heading gives.
@@ -62,52 +72,76 @@ type plainTrace struct {
 	unit cd.Unit
 }
 
-// plainTraces returns the signals among the columns from up to to. A voltage
-// belongs to the signals before it that have none.
-func plainTraces(b block, labels []columnLabel, x, from, to int) ([]plainTrace, error) {
-	var signals, voltages []int
-	group := "" // in a long table, the text that names these rows
+// columnRoles sorts the columns of a block by what they hold.
+type columnRoles struct {
+	signals  []int
+	voltages []int    // of the first so many signals
+	group    string   // in a long table, the text that names these rows
+	ignored  []string // headings of numbers that are taken for something else
+}
+
+// findRoles looks at the columns from up to to. A voltage belongs to the signals
+// before it that have none.
+func findRoles(b block, labels []columnLabel, x, from, to int) (r columnRoles) {
 	for column := from; column < to; column++ {
-		name := labels[column].name
-		numbers := countRows(b.rows, func(r table.Row) bool { return table.IsNumber(r.Cell(column)) })
-		same := countRows(b.rows, func(r table.Row) bool { return r.Cell(column) == b.rows[0].Cell(column) }) == len(b.rows)
+		name, first := labels[column].name, b.rows[0].Cell(column)
+		numbers := slices.ContainsFunc(b.rows, func(r table.Row) bool { return table.IsNumber(r.Cell(column)) })
+		same := !slices.ContainsFunc(b.rows, func(r table.Row) bool { return r.Cell(column) != first })
 		switch {
 		case column == x:
-		case same && (numbers == 0 || to-from > 2):
-			group = strings.TrimSpace(group + " " + b.rows[0].Cell(column))
-		case numbers == 0 && (column != x+1 || to > x+2):
+		case same && namesVoltage(name):
+		case same && (!numbers || to-from > 2):
+			if r.group = joinNames(r.group, first); numbers && name != "" {
+				r.ignored = append(r.ignored, name)
+			}
+		case !numbers && (column != x+1 || to > x+2): // remarks; a lone column of them gets an error
+		case namesVoltage(name) && within(b, column, 0, 1e9), name == "" && len(r.signals) > len(r.voltages) && within(b, column, 100, 1300):
+			// No CD spectrum stays at hundreds: in any unit it passes through zero.
+			r.voltages = append(r.voltages, slices.Repeat([]int{column}, len(r.signals)-len(r.voltages))...)
 		case column < x && labels[column].unit == "" && !strings.HasPrefix(strings.ToUpper(name), "CD"):
-		case namesVoltage(name), name == "" && len(signals) > len(voltages) && looksLikeVoltage(b, column):
-			voltages = append(voltages, slices.Repeat([]int{column}, len(signals)-len(voltages))...)
 		case namesOtherSignal(name), namesTemperature(name), namesTime(name):
-		case name == "" && to == x+4 && column == x+3 && len(voltages) == 1:
+			r.ignored = append(r.ignored, name)
+		case name == "" && to == x+4 && column == x+3 && len(r.voltages) == 1 && within(b, column, -0.5, 8):
 			// JASCO's columns pasted without their header: CD, voltage, absorbance.
 		default:
-			signals = append(signals, column)
+			r.signals = append(r.signals, column)
 		}
 	}
-	traces := make([]plainTrace, len(signals))
-	for i, column := range signals {
+	return r
+}
+
+// within reports whether the numbers of a column all lie from low to high.
+func within(b block, column int, low, high float64) bool {
+	return !slices.ContainsFunc(b.rows, func(row table.Row) bool {
+		if !table.IsNumber(row.Cell(column)) {
+			return false
+		}
+		value, _ := b.table.Number(row, column)
+		return value < low || value > high
+	})
+}
+
+// traces reads the signals.
+func (r columnRoles) traces(b block, labels []columnLabel) ([]plainTrace, error) {
+	traces := make([]plainTrace, len(r.signals))
+	for i, column := range r.signals {
 		voltage := noColumn
-		if i < len(voltages) {
-			voltage = voltages[i]
+		if i < len(r.voltages) {
+			voltage = r.voltages[i]
 		}
 		trace, err := b.trace(column, voltage)
 		if err != nil {
 			return nil, err
 		}
-		trace.Name = labels[column].name
-		if group != "" && len(signals) == 1 {
-			trace.Name = group
+		label := labels[column]
+		// No protein's ellipticity is this faint, and none in thousands is stronger.
+		if label.thousands && within(b, column, -200, 200) {
+			floats.Scale(1000, trace.Signal)
 		}
-		traces[i] = plainTrace{trace, labels[column].unit}
+		if trace.Name = joinNames(label.name, b.ramp); len(r.signals) == 1 {
+			trace.Name = cmp.Or(r.group, b.ramp, label.name)
+		}
+		traces[i] = plainTrace{trace, label.unit}
 	}
 	return traces, nil
-}
-
-// looksLikeVoltage reports hundreds of volts throughout. No CD spectrum stays
-// there: in any unit it passes through zero.
-func looksLikeVoltage(b block, column int) bool {
-	t, err := b.trace(column, noColumn)
-	return err == nil && slices.Min(t.Signal) > 100 && slices.Max(t.Signal) < 1300
 }

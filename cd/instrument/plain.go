@@ -1,8 +1,8 @@
 package instrument
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pleat/cd"
@@ -10,126 +10,88 @@ import (
 	"pleat/internal/table"
 )
 
-// readPlain reads a table of a wavelength and one or more signals. Headings,
-// where there are any, say which columns are voltages, errors or repeats.
+// readPlain reads a table of an x axis and one or more signals. Headings, where
+// there are any, say which columns are voltages, errors or repeats.
 func readPlain(t *table.Table) (cd.Measurement, error) {
 	t.Rows = upright(t.Rows)
-	xColumns := findXColumns(t.Rows)
+	xColumns := findXColumns(t)
 	var m cd.Measurement
 	var found []plainTrace
+	var header []table.Row
 	for i, x := range xColumns {
 		blocks, err := findBlocks(t, t.Rows, x)
+		if err == nil {
+			err = checkSplitDecimals(blocks[0], x)
+		}
 		if err != nil {
 			return m, err
 		}
-		if err := checkSplitDecimals(blocks[0], x); err != nil {
+		if i == 0 {
+			m.Axis, header = plainAxis(blocks[0], x), blocks[0].header
+		}
+		// A lone x governs every column; one of several, those up to the next.
+		from, to := x+1, MaxSize
+		if i+1 < len(xColumns) {
+			to = xColumns[i+1]
+		} else if len(xColumns) == 1 {
+			from = 0
+		}
+		traces, err := readPlainBlocks(&m, blocks, x, from, to)
+		if err != nil {
 			return m, err
 		}
-		var labels []columnLabel
-		for _, b := range blocks {
-			if labels == nil || len(b.header) > 0 || len(labels) < b.width() {
-				labels = labelColumns(b, x)
-			}
-			// A lone x governs every column; one of several, those up to the next.
-			from, to := x+1, len(labels)
-			if i+1 < len(xColumns) {
-				to = min(to, xColumns[i+1])
-			} else if len(xColumns) == 1 {
-				from = 0
-			}
-			traces, err := plainTraces(b, labels, x, from, to)
-			if err != nil {
-				return m, err
-			}
-			found = append(found, traces...)
-		}
-		if i == 0 {
-			m.Axis, m.Unit = axisIn(labels[x].name), statedUnit(blocks[0].header)
-		}
+		found = append(found, traces...)
 	}
 	if len(found) == 0 {
-		return m, input.Errorf(t.File, 0, "no column holds a CD signal; want rows of a wavelength and a signal")
+		return m, &input.ParseError{File: t.File, Err: errNoSpectrum}
 	}
-	return m, assemble(&m, found, t.File)
+	found, err := settleUnit(&m, found, header)
+	if err != nil {
+		return m, &input.ParseError{File: t.File, Err: err}
+	}
+	m.Samples, m.VoltageLimit = groupRepeats(found), limitOnScale(found[0].Voltage)
+	if m.Axis == cd.Wavelength {
+		noteConditions(&m, header)
+	}
+	return m, nil
 }
 
-// upright turns a table that has its wavelengths in a row.
-func upright(rows []table.Row) []table.Row {
-	const fewest = 15
-	isWavelengths := func(row table.Row) bool {
-		if len(row.Cells) <= fewest || len(rows) >= len(row.Cells)*4 && !namesWavelength(row.Cell(0)) {
-			return false
-		}
-		var values []float64
-		for _, cell := range row.Cells[1:] {
-			value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-			if err != nil || value < 150 || value > 900 {
-				return false
-			}
-			values = append(values, value)
-		}
-		return slices.Min(values) < float64(cd.FarUV.High) // or they are temperatures in kelvin
+// plainAxis goes by the heading of x, and without one by its values.
+func plainAxis(b block, x int) cd.Axis {
+	name := labelColumns(b, x, 0, 0)[x].name
+	switch axis := axisIn(name); {
+	case name != "" && axis != cd.Condition && (axis != cd.Denaturant || !isWavelength(b.x[0])):
+		return axis
+	case slices.Max(b.x) < shortestWavelength:
+		return cd.Condition
 	}
-	start := slices.IndexFunc(rows[:min(len(rows), 20)], isWavelengths)
-	if start < 0 || start+1 == len(rows) || looksLikeWavelength(rows[start+1].Cell(0)) && looksLikeWavelength(rows[len(rows)-1].Cell(0)) {
-		return rows
-	}
-	turned := slices.Clone(rows[:start])
-	for column := range rows[start].Cells {
-		row := table.Row{Line: rows[start].Line}
-		for _, source := range rows[start:] {
-			row.Cells = append(row.Cells, source.Cell(column))
-		}
-		turned = append(turned, row)
-	}
-	return turned
+	return cd.Wavelength
 }
 
-func looksLikeWavelength(cell string) bool {
-	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	return err == nil && value >= 150 && value <= 900
-}
-
-// findXColumns returns the columns headed as wavelengths. Without any it takes
-// the first column of numbers, or the second if the first counts the rows.
-func findXColumns(rows []table.Row) []int {
-	for i, row := range rows {
-		var columns []int
-		for column, cell := range row.Cells {
-			below := func(r table.Row) bool { return looksLikeWavelength(r.Cell(column)) }
-			if !table.IsNumber(cell) && namesWavelength(cell) && countRows(rows[i+1:min(len(rows), i+5)], below) >= 2 {
-				columns = append(columns, column)
-			}
-		}
-		// A heading split at spaces does not line up with its numbers.
-		if len(columns) > 0 && len(row.Cells) <= len(rows[min(len(rows)-1, i+3)].Cells)+1 {
-			return columns
-		}
+// readPlainBlocks returns the signals in the columns from up to to.
+func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plainTrace, error) {
+	passes, err := splitPasses(blocks, m.Axis)
+	if err != nil {
+		return nil, err
 	}
-	most := func(test func(table.Row) bool) bool { return 3*countRows(rows, test) > len(rows) }
-	for column := range 8 {
-		if most(func(r table.Row) bool { return table.IsNumber(r.Cell(column)) }) {
-			counts := most(func(r table.Row) bool {
-				n, err := strconv.Atoi(r.Cell(column))
-				return err == nil && n >= 0 && n <= len(rows) && looksLikeWavelength(r.Cell(column+1)) && r.Cell(column+2) != ""
-			})
-			if counts && slices.ContainsFunc(rows, func(r table.Row) bool { return r.Cell(column) == "1" }) {
-				column++
-			}
-			return []int{column}
+	var found []plainTrace
+	var labels []columnLabel
+	for i, b := range passes {
+		if len(b.header) > 0 || len(labels) < b.width() {
+			labels = labelColumns(b, x, from, to)
 		}
-	}
-	return []int{0}
-}
-
-func countRows(rows []table.Row, test func(table.Row) bool) int {
-	count := 0
-	for _, row := range rows {
-		if test(row) {
-			count++
+		roles := findRoles(b, labels, x, from, min(to, len(labels)))
+		traces, err := roles.traces(b, labels)
+		if err != nil {
+			return nil, err
 		}
+		// Among samples, an odd one out may be a sample with an unlucky name.
+		if i == 0 && len(traces) > 1 && len(roles.ignored)%len(traces) != 0 {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the columns %.40q are constant or named like something other than CD, so they are left out; rename any that is a sample", roles.ignored[:min(5, len(roles.ignored))]))
+		}
+		found = append(found, traces...)
 	}
-	return count
+	return found, nil
 }
 
 // checkSplitDecimals refuses 222,-3,48: decimal commas in a file split at commas.
@@ -146,69 +108,79 @@ func checkSplitDecimals(b block, x int) error {
 			split = split || cell == "-0" || len(cell) > 1 && cell[0] == '0' && table.IsNumber(cell) && !strings.Contains(cell, ",")
 		}
 	}
-	if !split {
-		return nil
-	}
-	return input.Errorf(b.table.File, b.rows[0].Line, "commas seem to be both the decimal mark and the separator; save the file with semicolons, tabs or decimal points")
-}
-
-// statedUnit returns the unit from a line above the data such as "CD units: mdeg".
-func statedUnit(header []table.Row) cd.Unit {
-	for _, row := range header {
-		if key, _, _ := strings.Cut(strings.ToLower(row.Text()), ":"); strings.Contains(key, "unit") && unitIn(row.Text()) != "" {
-			return unitIn(row.Text())
-		}
-	}
-	return ""
-}
-
-// assemble groups traces into samples, and settles their unit.
-func assemble(m *cd.Measurement, found []plainTrace, file string) error {
-	// A table of one spectrum in several units is read in the most processed one.
-	for _, unit := range []cd.Unit{cd.DeltaEpsilon, cd.MRE, cd.Millidegrees} {
-		if slices.ContainsFunc(found, func(t plainTrace) bool { return t.unit == unit }) {
-			other := func(t plainTrace) bool { return t.unit != "" && t.unit != unit }
-			if i := slices.IndexFunc(found, other); i >= 0 && (len(found) > 3 || found[0].unit == "") {
-				return input.Errorf(file, 0, "the columns are in both %s and %s; put each unit in a file of its own", unit, found[i].unit)
-			}
-			m.Unit, found = unit, slices.DeleteFunc(found, other)
-			break
-		}
-	}
-	if !slices.ContainsFunc(found, func(t plainTrace) bool { return !namesRepeat(t.Name) }) {
-		m.Samples = []cd.Sample{{}}
-		for _, t := range found {
-			m.Samples[0].Scans = append(m.Samples[0].Scans, t.Trace)
-		}
-	} else {
-		for i, t := range found {
-			if condition, ok := conditionIn(t.Name); ok {
-				m.Conditions = append(m.Conditions, condition)
-			}
-			if t.Name == "" && len(found) > 1 {
-				t.Name = strconv.Itoa(i + 1)
-			}
-			m.Samples = append(m.Samples, cd.Sample{Name: t.Name, Scans: []cd.Trace{t.Trace}})
-		}
-	}
-	// Columns headed 1, 2, 3 are numbered, not measured at those temperatures.
-	if n := len(m.Conditions); n < 2 || n != len(found) || m.Conditions[0] == 1 && m.Conditions[n-1] == float64(n) {
-		m.Conditions = nil
-	}
-	if volts := found[0].Voltage; volts != nil {
-		switch lowest := slices.Min(volts); {
-		case slices.Max(volts) <= 10 && lowest > 1:
-			m.VoltageLimit = servoLimit
-		case lowest < photomultiplierLimit:
-			m.VoltageLimit = photomultiplierLimit
-		}
+	// A heading for x and one signal tells the same, whatever the digits.
+	if split || len(b.heading().Cells) == 2 && namesWavelength(b.heading().Cell(0)) && !namesTemperature(b.heading().Cell(1)) {
+		return input.Errorf(b.table.File, b.rows[0].Line, "commas seem to be both the decimal mark and the separator; save the file with semicolons, tabs or decimal points")
 	}
 	return nil
 }
 
-// conditionIn reads a heading such as 25, 25.5 °C or 2M.
-func conditionIn(name string) (float64, bool) {
-	digits := strings.TrimRight(name, " °ºCKMmdeg")
-	value, err := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64)
-	return value, err == nil && table.IsNumber(digits)
+// settleUnit takes the unit from the headings, or from a line above the data such
+// as "CD units: mdeg". One spectrum in several units is read in the most processed.
+func settleUnit(m *cd.Measurement, found []plainTrace, header []table.Row) ([]plainTrace, error) {
+	counts := map[cd.Unit]int{}
+	for _, t := range found {
+		counts[t.unit]++
+	}
+	for _, unit := range []cd.Unit{cd.DeltaEpsilon, cd.MRE, cd.Millidegrees} {
+		if counts[unit] == 0 {
+			continue
+		}
+		other := func(t plainTrace) bool { return t.unit != "" && t.unit != unit }
+		if i := slices.IndexFunc(found, other); i >= 0 {
+			if counts[""] > 0 || len(counts) < len(found) {
+				return nil, fmt.Errorf("the columns are in both %s and %s; put each unit in a file of its own", unit, found[i].unit)
+			}
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the columns are in different units, and only the one in %s is read", unit))
+		}
+		m.Unit = unit
+		return slices.DeleteFunc(found, other), nil
+	}
+	for _, row := range header {
+		if key, _, _ := strings.Cut(strings.ToLower(row.Text()), ":"); strings.Contains(key, "unit") && m.Unit == "" {
+			m.Unit = unitIn(row.Text())
+		}
+	}
+	return found, nil
+}
+
+// groupRepeats makes each trace a sample, unless all are named like "scan 2".
+func groupRepeats(found []plainTrace) []cd.Sample {
+	repeated := !slices.ContainsFunc(found, func(t plainTrace) bool { return !namesRepeat(t.Name) })
+	var samples []cd.Sample
+	for _, t := range found {
+		if repeated && len(samples) > 0 {
+			samples[0] = cd.Sample{Scans: append(samples[0].Scans, t.Trace)}
+		} else {
+			samples = append(samples, cd.Sample{Name: t.Name, Scans: []cd.Trace{t.Trace}})
+		}
+	}
+	return samples
+}
+
+// noteConditions makes m a series if every sample is named by a condition and
+// they are not all the same. A line above may say what bare numbers are.
+func noteConditions(m *cd.Measurement, header []table.Row) {
+	var conditions []float64
+	var variable cd.Axis
+	numbered := true
+	for i, s := range m.Samples {
+		value, axis, ok := ConditionIn(s.Name)
+		if !ok || i > 0 && axis != variable {
+			return
+		}
+		conditions, variable = append(conditions, value), axis
+		numbered = numbered && axis == cd.Condition && value == float64(i+1)
+	}
+	if numbered || slices.Min(conditions) == slices.Max(conditions) {
+		return
+	}
+	m.Conditions, m.Variable = conditions, variable
+	for _, row := range header[max(0, len(header)-2):] {
+		for _, cell := range row.Cells[:min(2, len(row.Cells))] {
+			if axis := axisIn(cell); m.Variable == cd.Condition && axis != cd.Wavelength {
+				m.Variable = axis
+			}
+		}
+	}
 }

@@ -21,6 +21,7 @@ type estimateCommand struct {
 	methods  *methodFlags[cd.Reference, cd.Estimator]
 	solution svd.Solution
 	explain  bool
+	withFits bool
 	out      *output
 }
 
@@ -30,20 +31,24 @@ func (a *app) newEstimateCommand() *cobra.Command {
 		Use:   "estimate SPECTRUM...",
 		Short: "Estimate structure fractions from spectra",
 		Long: `Estimate helix, sheet, turn and other, with 95% intervals, from each spectrum in
-each file. A spectrum must cover 205-220 nm; the further down it goes, the better.`,
+each file. A spectrum must cover 205-220 nm; the further down it goes, the better.
+
+` + spectrumFormats,
 		Example: `  pleat cd estimate sample.txt --baseline buffer.txt --concentration 0.2mg/ml --path-length 1mm
   pleat cd estimate *.csv --units mre --format tsv
+  pleat cd estimate spectrum.txt --units mre --method selcon3,cdsstr,contin-ll --data smp180
   pleat cd estimate spectrum.txt --units delta-epsilon --method svd --explain`,
 		Args: needs(1, -1, "one or more spectrum files"),
 		RunE: func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) },
 	}
 	cmd.Flags().SortFlags = false
 	c.spectrum = a.addSpectrumFlags(cmd).withConcentrationError(cmd)
-	c.protein = a.addProteinFlags(cmd, "take the residue weight and length from this FASTA `FILE`")
+	c.protein = a.addProteinFlags(cmd, sequenceUsage)
 	c.methods = addMethodFlags(a, cmd, analysis.CDMethods, a.loadReferences)
 	addSVDFlags(cmd, &c.methods.settings)
 	addParsed(cmd, &c.solution, "solution", "svd: `projector` (default), or basis for the least-squares fit", parseSolution)
 	cmd.Flags().BoolVar(&c.explain, "explain", false, "svd: print the paper's tables and both solutions")
+	cmd.Flags().BoolVar(&c.withFits, "fit", false, "also print the fitted spectra; JSON always has them")
 	c.out = a.addOutput(cmd).withPlot(cmd, "the spectra and their fits")
 	return cmd
 }
@@ -66,16 +71,10 @@ func (c *estimateCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	chains, err := c.protein.chains()
+	samples, err := c.spectrum.samplesOf(paths, c.protein)
 	if err != nil {
 		return err
 	}
-	c.spectrum.recipe.Cuvette = analysis.CuvetteFor(c.spectrum.recipe.Cuvette, chains)
-	samples, failures, err := c.spectrum.samples(paths)
-	if err != nil {
-		return err
-	}
-	c.skip(failures...)
 	results, failures, err := c.spectrum.recipe.EstimateAll(ctx, samples, models, c.threads)
 	if c.skip(failures...); err != nil {
 		return err
@@ -84,7 +83,7 @@ func (c *estimateCommand) run(ctx context.Context, paths []string) error {
 		c.warnOf(result)
 	}
 	err = c.out.write(func(w io.Writer) error {
-		if err := report.WriteEstimates(w, c.out.format, results); err != nil || !c.explain {
+		if err := report.WriteEstimates(w, c.out.format, results, c.withFits); err != nil || !c.explain {
 			return err
 		}
 		return explainSVD(w, paper, results)

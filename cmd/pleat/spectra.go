@@ -2,12 +2,21 @@ package main
 
 import (
 	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pleat/cd"
 	"pleat/cd/instrument"
 	"pleat/internal/analysis"
+)
+
+// Parts of the help of every command that reads spectra.
+const (
+	spectrumFormats = `Files are recognised by content: JASCO (text and .jws), Chirascan, Aviv, BioLogic,
+Olis, ISA, .gen, .pcd, and tables or xlsx with a column for each sample.`
+	sequenceUsage = "take the residue weight and length from this FASTA `FILE`"
 )
 
 // spectrumFlags say how files become spectra.
@@ -23,12 +32,33 @@ func (a *app) addSpectrumFlags(cmd *cobra.Command) *spectrumFlags {
 	addParsed(cmd, &r.Unit, "units", "the `UNIT` of a file that states none: mdeg, mre or delta-epsilon", cd.ParseUnit)
 	cmd.Flags().StringArrayVar(&f.baselines, "baseline", nil, "subtract the buffer scan in `FILE`; several are averaged")
 	addParsed(cmd, &r.Cuvette.Concentration, "concentration", "protein `AMOUNT`, such as 0.2mg/ml or 15uM", cd.ParseConcentration)
+	addParsed(cmd, &r.Cuvette.A280, "a280", "take the concentration from the sequence and this `ABSORBANCE` of the sample, such as 0.31/cm", cd.ParseAbsorbance)
+	addParsed(cmd, &r.Disulfides, "disulfides", "the `NUMBER` of disulfide bonds, for --a280 (default 0)", parseCount)
+	cmd.MarkFlagsMutuallyExclusive("concentration", "a280")
 	addParsed(cmd, &r.Cuvette.PathCM, "path-length", "cuvette `LENGTH`, such as 1mm, 0.1cm or 100um", cd.ParsePathLength)
 	addParsed(cmd, &r.Cuvette.ResidueWeight, "residue-weight", "mean residue `WEIGHT` in g/mol (default: from the sequence, else 110)", cd.ParseResidueWeight)
 	addParsed(cmd, &r.Range, "range", "use only these `WAVELENGTHS`, such as 195-240", cd.ParseRange)
-	cmd.Flags().StringVar(&r.Column, "column", "", "take the one column with this `NAME` or number from each file")
+	addParsed(cmd, &r.Zero, "zero", "shift the signal to zero over these `WAVELENGTHS`, such as 255-260", cd.ParseRange)
+	addParsed(cmd, &r.VoltageLimit, "voltage-limit", "the detector `VOLTS` beyond which the signal is noise, or 0 for none (default: by instrument)", parseVolts)
+	cmd.Flags().StringVar(&r.Column, "column", "", "take the one column with this `NAME`, temperature or number from each file")
 	cmd.Flags().BoolVar(&r.Average, "average", false, "treat every file and column as a repeat of one sample")
 	return f
+}
+
+func parseCount(text string) (int, error) {
+	count, err := strconv.ParseUint(text, 10, 16)
+	if err != nil {
+		return 0, errors.New("want a whole number, 0 or more")
+	}
+	return int(count), nil
+}
+
+func parseVolts(text string) (*float64, error) {
+	volts, err := strconv.ParseFloat(strings.TrimRight(text, "vV "), 64)
+	if err != nil || !(volts >= 0 && volts < 1e9) {
+		return nil, errors.New("want volts, such as 600, or 0 for no limit")
+	}
+	return &volts, nil
 }
 
 // withConcentrationError adds the flag for commands that give intervals.
@@ -57,6 +87,9 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 			failures = append(failures, err)
 		} else {
 			files = append(files, m)
+			for _, warning := range m.Warnings {
+				f.app.warn(m.File + ": " + warning)
+			}
 		}
 	}
 	samples, errs := f.recipe.Samples(files)
@@ -64,6 +97,24 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 		return nil, nil, errors.Join(failures...)
 	}
 	return samples, failures, nil
+}
+
+// samplesOf is samples for a batch: it first takes what the protein's sequence
+// says about the cuvette, and it reports the failures.
+func (f *spectrumFlags) samplesOf(paths []string, protein *proteinFlags) ([]analysis.Sample, error) {
+	if f.recipe.Cuvette.A280 > 0 && protein.path == "" {
+		return nil, usagef("--a280 needs --sequence, to know how strongly the protein absorbs")
+	}
+	chains, err := protein.chains()
+	if err != nil {
+		return nil, err
+	}
+	if f.recipe, err = f.recipe.ForProtein(chains); err != nil {
+		return nil, err
+	}
+	samples, failures, err := f.samples(paths)
+	f.app.skip(failures...)
+	return samples, err
 }
 
 // warnOf passes on what is doubtful about a spectrum and its estimates.

@@ -18,7 +18,8 @@ var shippedMixture = sync.OnceValues(func() (*mixture.Model, error) { return emb
 type MethodEstimate struct {
 	Method string `json:"method"`
 	cd.Estimate
-	NRMSD float64 `json:"nrmsd"`
+	NRMSD    float64      `json:"nrmsd"`
+	Segments *cd.Segments `json:"segments_per_100_residues,omitempty"`
 }
 
 // Estimates is a spectrum and what each method makes of it.
@@ -45,13 +46,15 @@ func (r Recipe) Estimate(sample Sample, models []Named[cd.Estimator]) (result Es
 			failures = append(failures, sample.locate(fmt.Errorf("%s: %w", m.Name, err)))
 			continue
 		}
-		result.Methods = append(result.Methods, MethodEstimate{m.Name, estimate, result.Spectrum.Spectrum.NRMSD(estimate.Fit)})
+		result.Methods = append(result.Methods, MethodEstimate{m.Name, estimate, result.Spectrum.Spectrum.NRMSD(estimate.Fit), estimate.Segments()})
 	}
 	if len(result.Methods) == 0 {
 		return result, failures[1:], failures[0]
 	}
 	return result, failures, nil
 }
+
+var errNoBands = errors.New("this shows none of a protein's bands; check that it is the sample and not its buffer, and that the baseline was subtracted the right way round")
 
 func (e *Estimates) vet() error {
 	model, err := shippedMixture()
@@ -62,9 +65,10 @@ func (e *Estimates) vet() error {
 	if err != nil {
 		return err
 	}
+	// Every kind of structure has a negative band here.
 	const noFit = 0.8
-	if e.Prepared.Spectrum.NRMSD(reading.Fit) > noFit {
-		return errors.New("this shows none of a protein's bands; check that it is the sample and not its buffer, and that the baseline was subtracted the right way round")
+	if bands := e.Prepared.Spectrum.Cut(cd.Range{Low: 195, High: 235}); slices.Min(bands.Values) >= 0 || e.Prepared.Spectrum.NRMSD(reading.Fit) > noFit {
+		return errNoBands
 	}
 	e.Warnings = slices.Clone(e.Prepared.Warnings)
 	if e.ShapeOnly {
@@ -75,6 +79,9 @@ func (e *Estimates) vet() error {
 		}
 		if reading, err = model.Read(e.Prepared.Spectrum); err != nil {
 			return err
+		}
+		if e.Prepared.Spectrum.NRMSD(reading.Fit) > 1 { // a flat line fits better
+			return errNoBands
 		}
 	}
 	e.Unfolded = reading.Unfolded

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"pleat/cd"
+	"pleat/cd/classic"
 	"pleat/cd/mixture"
 	"pleat/cd/svd"
 )
@@ -24,4 +25,17 @@ var CDMethods = Methods[cd.Reference, cd.Estimator]{
 			return as[cd.Estimator](svd.Options{Rank: s.Rank, FourClasses: s.FourClasses}.Fit(ctx, references))
 		},
 	}, svd.Kind, svd.Decode),
+	classicMethod(classic.SELCON3, "self-consistent SVD on the nearest references"),
+	classicMethod(classic.CDSSTR, "SVD on random subsets of eight references"),
+	classicMethod(classic.CONTINLL, "ridge regression on the nearest references"),
+}
+
+func classicMethod(method classic.Method, summary string) cdMethod {
+	const defaultData = "sp175"
+	return cdMethod{
+		Name: string(method), Summary: summary + " (--data " + defaultData + ")", DefaultData: defaultData,
+		Fit: func(ctx context.Context, references []cd.Reference, s Settings) (cd.Estimator, error) {
+			return as[cd.Estimator](classic.Options{Method: method, Seed: s.Seed, Threads: s.Threads}.Fit(ctx, references))
+		},
+	}
 }

@@ -1,11 +1,13 @@
 package analysis
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
 
 	"pleat/cd"
+	"pleat/sequence/protein"
 )
 
 // defaultConcentrationError applies to millidegrees. Normalised data get none.
@@ -13,14 +15,40 @@ const defaultConcentrationError = 0.1
 
 // Recipe is what a user says about their measurements.
 type Recipe struct {
-	Unit      cd.Unit          // empty to go by each file
-	Baselines []cd.Measurement // averaged, then subtracted
-	Cuvette   cd.Cuvette
+	Unit cd.Unit // empty to go by each file
+	// UnitOptional admits files in no known unit, for jobs that can do without.
+	UnitOptional bool
+	Baselines    []cd.Measurement // averaged, then subtracted
+	Cuvette      cd.Cuvette
+	Disulfides   int // which add to the absorbance at 280 nm
 	// ConcentrationError is a relative standard deviation, or nil for the default.
 	ConcentrationError *float64
-	Range              cd.Range
-	Column             string // the one sample to take from each file
-	Average            bool   // everything given is a repeat of one sample
+	Range, Zero        cd.Range
+	VoltageLimit       *float64 // nil for the instrument's own
+	Column             string   // the one sample to take from each file
+	Average            bool     // everything given is a repeat of one sample
+}
+
+// ForProtein returns r with what the protein's chains, if any, say about its
+// cuvette: the residue weight, and the concentration if an absorbance was given.
+func (r Recipe) ForProtein(chains []protein.Sequence) (Recipe, error) {
+	c := CuvetteFor(r.Cuvette, chains)
+	if c.A280 > 0 && len(chains) > 0 {
+		var residues strings.Builder
+		for _, chain := range chains {
+			residues.WriteString(string(chain.Residues))
+		}
+		if cysteines := strings.Count(residues.String(), "C"); r.Disulfides > cysteines/2 {
+			return r, fmt.Errorf("the sequence has %d cysteines, too few for --disulfides %d", cysteines, r.Disulfides)
+		}
+		if !strings.ContainsAny(residues.String(), "WY") {
+			return r, errors.New("the sequence has no tryptophan or tyrosine, so its A280 does not measure it; give --concentration from another assay")
+		}
+		c.Extinction = cd.Extinction(protein.Residues(residues.String()), r.Disulfides)
+		c.Concentration = cd.Concentration{Molar: c.A280 / c.Extinction}
+	}
+	r.Cuvette = c
+	return r, nil
 }
 
 // Sample is one solution's scans, not yet processed.
@@ -40,7 +68,8 @@ func (r Recipe) Samples(files []cd.Measurement) (samples []Sample, errs []error)
 		if r.Column != "" {
 			m, err = m.Select(r.Column)
 		}
-		if err == nil && m.Axis == cd.Wavelength {
+		// A melt given as a spectrum is told so, whatever its unit.
+		if err == nil && (r.Unit != "" || !r.UnitOptional && m.Axis == cd.Wavelength) {
 			m, err = m.WithUnit(r.Unit)
 		}
 		if err != nil {
@@ -96,18 +125,24 @@ func (s Sample) locate(err error) error {
 
 // processing returns the recipe as it applies to one measurement.
 func (r Recipe) processing(m cd.Measurement) (cd.Processing, error) {
-	p := cd.Processing{Cuvette: r.Cuvette, Range: r.Range}
+	p := cd.Processing{Cuvette: r.Cuvette, Range: r.Range, Zero: r.Zero, VoltageLimit: r.VoltageLimit}
+	if r.Cuvette.A280 > 0 && r.Cuvette.Extinction == 0 {
+		return p, errors.New("--a280 needs --sequence, to know how strongly the protein absorbs")
+	}
 	if len(r.Baselines) == 0 {
 		return p, nil
 	}
 	baselines := make([]cd.Measurement, len(r.Baselines))
 	for i, b := range r.Baselines {
-		if len(b.Samples) > 1 && !r.Average {
-			return p, fmt.Errorf("the baseline %s holds %s; give one, or --average if they are repeats", b.File, b.ListSamples())
+		if len(b.Conditions) > 1 || len(b.Samples) > 1 && !r.Average {
+			return p, fmt.Errorf("the baseline %s holds %s; make a file of one with `pleat cd convert` and --column or --average", b.File, b.ListSamples())
 		}
 		// A baseline that states no unit was measured like its sample.
 		if baselines[i] = b; b.Unit == "" || b.UnitAssumed {
 			baselines[i].Unit = m.Unit
+		}
+		if b.Axis == cd.Condition && m.Axis != cd.Wavelength {
+			baselines[i].Axis = m.Axis
 		}
 	}
 	baseline, err := cd.Pool(baselines...)

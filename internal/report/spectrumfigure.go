@@ -1,6 +1,7 @@
 package report
 
 import (
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -28,17 +29,41 @@ func spectrumPoints(s cd.Spectrum) plotter.XYs {
 // SpectrumFigure draws a spectrum with each method's fit, above the residuals.
 func SpectrumFigure(r analysis.Estimates) Figure {
 	top, bottom := spectrumPlot(r, ""), newPlot("", wavelengthLabel, "Residual")
-	top.X.Label.Text = ""
 	addGuide(bottom, 0)
 	for i, m := range r.Methods {
 		addLine(bottom, "", spectrumPoints(r.Prepared.Spectrum.Residual(m.Fit)), seriesColour(i)).Width = 1
 	}
 	reach := 1.1 * math.Max(math.Max(-bottom.Y.Min, bottom.Y.Max), (top.Y.Max-top.Y.Min)/40)
 	bottom.Y.Min, bottom.Y.Max, bottom.Y.Tick.Marker = -reach, reach, roundTicks{5}
+	return sharedXFigure(top, bottom, 215, 95)
+}
+
+// sharedXFigure sets one plot above another, on the x axis of the upper.
+func sharedXFigure(top, bottom *plot.Plot, topHeight, bottomHeight vg.Length) Figure {
+	top.X.Label.Text = ""
 	bottom.X.Min, bottom.X.Max = top.X.Min, top.X.Max
-	// An invisible point keeps the two x axes the same length.
-	addDots(bottom, "", plotter.XYs{{X: top.X.Min}, {X: top.X.Max}}, nil).Shape = nil
-	return stackFigure(620, []*plot.Plot{top, bottom}, []vg.Length{215, 95})
+	// Invisible points keep the two x axes the same length.
+	for _, p := range []*plot.Plot{top, bottom} {
+		addDots(p, "", plotter.XYs{{X: top.X.Min, Y: p.Y.Min}, {X: top.X.Max, Y: p.Y.Min}}, nil).Shape = nil
+	}
+	return stackFigure(620, []*plot.Plot{top, bottom}, []vg.Length{topHeight, bottomHeight})
+}
+
+// placeLegend takes the side with more room: a spectrum's long-wave end lies at zero.
+func placeLegend(p *plot.Plot) { p.Legend.Top = p.Y.Max > -p.Y.Min/2 }
+
+// traceStyle gives each of a few traces a colour and its name. Many run from
+// blue to red, and only the first and the last keep their names.
+func traceStyle(i, count int, name string) (color.Color, string) {
+	const few = 6
+	if count <= few {
+		return seriesColour(i), name
+	}
+	if i > 0 && i < count-1 {
+		name = ""
+	}
+	mix := func(from, to uint8) uint8 { return uint8((int(from)*(count-1-i) + int(to)*i) / (count - 1)) }
+	return color.RGBA{mix(blue.R, vermilion.R), mix(blue.G, vermilion.G), mix(blue.B, vermilion.B), 0xff}, name
 }
 
 func spectrumPlot(r analysis.Estimates, title string) *plot.Plot {
@@ -57,8 +82,7 @@ func spectrumPlot(r analysis.Estimates, title string) *plot.Plot {
 		}
 		addLine(p, name, spectrumPoints(m.Fit), seriesColour(i))
 	}
-	// The long-wave end lies at zero, so the legend goes to the side with more room.
-	p.Legend.Top = p.Y.Max > -p.Y.Min/2
+	placeLegend(p)
 	return p
 }
 

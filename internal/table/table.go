@@ -1,5 +1,6 @@
 // Package table reads delimited text as people and spreadsheets save it: with
-// tabs, semicolons, commas or spaces, and either decimal mark.
+// tabs, semicolons, commas or spaces, and either decimal mark. It reads the
+// sheets of xlsx workbooks as such text.
 package table
 
 import (
@@ -26,8 +27,9 @@ func (r Row) Text() string { return strings.Join(r.Cells, " ") }
 
 // Table is a file split into cells.
 type Table struct {
-	File string
-	Rows []Row
+	File  string
+	Sheet string // empty unless the table is from a workbook
+	Rows  []Row
 	// Delimiter is a space when cells are split at any run of white space.
 	Delimiter rune
 	marks     marks

@@ -1,0 +1,86 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"pleat/internal/input"
+)
+
+// Read returns the tables in a file's unpacked bytes: one for text, and one for
+// each visible sheet of an xlsx workbook that is not empty. There is at least
+// one. Text of more than limit bytes is an error.
+func Read(data []byte, file string, limit int64) ([]*Table, error) {
+	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		text, err := input.ReadText(bytes.NewReader(data), file, limit)
+		if err != nil {
+			return nil, err
+		}
+		return []*Table{Parse(text, file)}, nil
+	}
+	tables, err := readWorkbook(data, file, limit)
+	if err == nil && len(tables) == 0 {
+		err = errors.New("it has no sheet with anything in it")
+	}
+	if err != nil {
+		return nil, input.Errorf(file, 0, "this zip file cannot be read as an xlsx workbook (%w); unpack it, or save the sheet as xlsx or CSV", err)
+	}
+	return tables, nil
+}
+
+func readWorkbook(data []byte, file string, limit int64) ([]*Table, error) {
+	const markup = 4 // XML is several times the size of the text in it
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: markup * limit, UnzipXMLSizeLimit: markup * limit})
+	if err != nil {
+		return nil, err
+	}
+	defer book.Close()
+	var tables []*Table
+	sheets := book.GetSheetList()
+	for _, sheet := range sheets {
+		if visible, err := book.GetSheetVisible(sheet); err != nil || !visible {
+			continue
+		}
+		text, err := sheetText(book, sheet, limit)
+		if err != nil {
+			return nil, err
+		}
+		limit -= int64(len(text))
+		if t := Parse(text, file); len(t.Rows) > 0 {
+			if t.Sheet = sheet; len(sheets) > 1 {
+				t.File += "[" + sheet + "]"
+			}
+			tables = append(tables, t)
+		}
+	}
+	return tables, nil
+}
+
+// sheetText gives a line for each row, so that a sheet is read as the text that
+// was pasted into it would be, even if that all went into one column.
+func sheetText(book *excelize.File, sheet string, limit int64) (string, error) {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return "", err
+	}
+	defer rows.Close()
+	var text strings.Builder
+	oneCell := strings.NewReplacer("\t", " ", "\r", " ", "\n", " ")
+	for rows.Next() {
+		// Without this, numbers come rounded as they are displayed.
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return "", err
+		}
+		for _, cell := range cells {
+			text.WriteString(oneCell.Replace(cell) + "\t")
+		}
+		if text.WriteByte('\n'); int64(text.Len()) > limit {
+			return "", errors.New("it is over the size limit")
+		}
+	}
+	return text.String(), rows.Error()
+}
