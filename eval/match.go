@@ -71,7 +71,7 @@ func findSequence(chains []protein.Chain, residues protein.Residues) (found prot
 		if chain.Residues == residues {
 			return chain, true
 		}
-		if !ok && len(chain.Residues) == len(residues) && firstDifference(chain.Residues, residues) < 0 {
+		if !ok && len(chain.Residues) == len(residues) && chain.Residues.FirstDifference(residues) < 0 {
 			found, ok = chain, true
 		}
 	}
@@ -82,19 +82,8 @@ func checkSameSequence(truth, predicted protein.Residues) error {
 	if len(truth) != len(predicted) {
 		return fmt.Errorf("%d residues against %d", len(predicted), len(truth))
 	}
-	if i := firstDifference(truth, predicted); i >= 0 {
+	if i := truth.FirstDifference(predicted); i >= 0 {
 		return fmt.Errorf("residue %d is %c against %c", i+1, predicted[i], truth[i])
 	}
 	return nil
-}
-
-// firstDifference returns -1 for sequences that differ only in unknown
-// residues, which programs replace as they please.
-func firstDifference(a, b protein.Residues) int {
-	for i := range len(a) {
-		if x, y := protein.Index(a[i]), protein.Index(b[i]); x != y && x != protein.Unknown && y != protein.Unknown {
-			return i
-		}
-	}
-	return -1
 }

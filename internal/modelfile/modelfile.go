@@ -111,3 +111,9 @@ func checksum(settings string, arrays map[string]safetensors.TensorView) string 
 	}
 	return strconv.FormatUint(uint64(sum), 16)
 }
+
+// Fingerprint identifies a model by its format version and checksum, as in 1-5d41402a.
+func Fingerprint(data []byte) (string, error) {
+	header, err := readHeader(data)
+	return header["version"] + "-" + header["crc32"], err
+}

@@ -156,15 +156,12 @@ func (f *File) Profile(seq protein.Sequence) (protein.Profile, error) {
 }
 
 // compare says how the residues in a file differ from those wanted, if they do.
-// Programs replace unknown residues as they please, so those match anything.
 func compare(have, want protein.Residues) (difference string) {
 	if len(have) != len(want) {
 		return fmt.Sprintf("has %d residues and the sequence %d", len(have), len(want))
 	}
-	for i := range len(want) {
-		if a, b := protein.Index(have[i]), protein.Index(want[i]); a != b && max(a, b) != protein.Unknown {
-			return fmt.Sprintf("has %c at residue %d and the sequence %c", have[i], i+1, want[i])
-		}
+	if i := have.FirstDifference(want); i >= 0 {
+		return fmt.Sprintf("has %c at residue %d and the sequence %c", have[i], i+1, want[i])
 	}
 	return ""
 }

@@ -51,6 +51,18 @@ var indexOf = func() (table [256]uint8) {
 // B, J, X and Z are Unknown.
 func Index(letter byte) int { return int(indexOf[letter]) }
 
+// FirstDifference returns the first place at which two sequences of one length
+// differ, or -1. Programs replace unknown residues as they please, so those
+// match anything.
+func (r Residues) FirstDifference(other Residues) int {
+	for i := range len(r) {
+		if a, b := Index(r[i]), Index(other[i]); a != b && max(a, b) != Unknown {
+			return i
+		}
+	}
+	return -1
+}
+
 // residueMass is the average mass in daltons of each of AminoAcids within a
 // chain, then that of an unknown residue.
 var residueMass = [Unknown + 1]float64{
