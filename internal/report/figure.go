@@ -51,7 +51,7 @@ func (f Figure) Write(w io.Writer, format ImageFormat) error {
 	case PDF:
 		canvas = outlinedPDF{vgpdf.New(f.Width, f.Height)}
 	default:
-		canvas = portableSVG{vgsvg.New(f.Width, f.Height)}
+		canvas = portableSVG{vgsvg.New(f.Width, f.Height), new(strings.Builder)}
 	}
 	c := draw.New(canvas)
 	c.SetColor(white)
@@ -61,8 +61,12 @@ func (f Figure) Write(w io.Writer, format ImageFormat) error {
 	return err
 }
 
-// portableSVG names fonts with Liberation's metrics, for systems that lack it.
-type portableSVG struct{ *vgsvg.Canvas }
+// portableSVG names fonts with Liberation's metrics, for systems that lack it,
+// and lays tooltips over the drawing.
+type portableSVG struct {
+	*vgsvg.Canvas
+	tooltips *strings.Builder
+}
 
 func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
 	var svg bytes.Buffer
@@ -73,6 +77,7 @@ func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
 	n, err := strings.NewReplacer(
 		"font-family:Liberation Sans"+rest, "font-family:Liberation Sans,Arial,Helvetica,sans-serif",
 		"font-family:Liberation Mono"+rest, "font-family:Liberation Mono,Courier New,monospace",
+		"</svg>", `<g fill="none" pointer-events="all">`+"\n"+c.tooltips.String()+"</g>\n</svg>",
 	).WriteString(w, svg.String())
 	return int64(n), err
 }
@@ -111,4 +116,12 @@ func (c outlinedPDF) FillString(face font.Face, at vg.Point, text string) {
 		}
 		at.X += face.Width(string(r))
 	}
+}
+
+// InlineSVG returns the figure as an element for a page. All text in it is escaped.
+func (f Figure) InlineSVG() (string, error) {
+	var svg strings.Builder
+	err := f.Write(&svg, SVG)
+	_, element, _ := strings.Cut(svg.String(), "<svg")
+	return "<svg" + element, err
 }

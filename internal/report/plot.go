@@ -96,7 +96,7 @@ func addLine(p *plot.Plot, name string, xys plotter.XYs, colour color.Color) *pl
 // addDots draws points, with an entry in the legend unless name is empty.
 func addDots(p *plot.Plot, name string, xys plotter.XYs, colour color.Color) *plotter.Scatter {
 	dots := &plotter.Scatter{XYs: xys, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: 1.8, Shape: draw.CircleGlyph{}}}
-	p.Add(dots)
+	p.Add(dots, hoverPoints(xys))
 	if name != "" {
 		p.Legend.Add(Printable(name), dots)
 	}
