@@ -111,7 +111,7 @@ func (d *yamlDesign) syntaxError(err error, text string) error {
 
 // resolve follows an alias.
 func (d *yamlDesign) resolve(n *yaml.Node) *yaml.Node {
-	const most = 4_000_000
+	const most = 1_000_000
 	if d.values++; d.values > most {
 		d.fail(n, "the model has more than %d values", most)
 	}
@@ -237,7 +237,7 @@ func (d *yamlDesign) group(name, value *yaml.Node) {
 	d.Groups = append(d.Groups, g)
 }
 
-// arcs reads "from: to", "from: [to, to: 0.1]" or "from: {to: 0.9, to}".
+// arcs reads "from: to", "from: [to, to: 0.1]" or "from: {to: 0.9, to}". Lists may nest.
 func (d *yamlDesign) arcs(from, value *yaml.Node) {
 	what := "the arcs from " + strconv.Quote(from.Value)
 	add := func(to, probability *yaml.Node) {
@@ -251,15 +251,20 @@ func (d *yamlDesign) arcs(from, value *yaml.Node) {
 		}
 		d.Arcs = append(d.Arcs, a)
 	}
-	items := []*yaml.Node{value}
-	if value.Kind == yaml.SequenceNode {
-		items = value.Content
-	}
-	for _, item := range items {
-		if item = d.resolve(item); item.Kind == yaml.MappingNode {
-			d.each(item, what, add)
-		} else if d.err == nil {
-			add(item, nil)
+	var list func(n *yaml.Node, depth int)
+	list = func(n *yaml.Node, depth int) {
+		const deepest = 8 // an alias can lead back to its own list
+		switch n = d.resolve(n); {
+		case d.err != nil:
+		case n.Kind == yaml.MappingNode:
+			d.each(n, what, add)
+		case n.Kind == yaml.SequenceNode && depth < deepest:
+			for _, item := range n.Content {
+				list(item, depth+1)
+			}
+		default:
+			add(n, nil)
 		}
 	}
+	list(value, 0)
 }
