@@ -124,7 +124,7 @@ func (p Processing) Net(m Measurement, sample Sample) (Trace, *Cut, error) {
 	}
 	cut := voltageCut(net, p.VoltageLimitOf(m))
 	if standardError != nil {
-		if scatter := scatterCut(net, Trace{X: mean.X, Signal: standardError}); scatter != nil && (cut == nil || scatter.Below > cut.Below) {
+		if scatter := ScatterCut(net, Trace{X: mean.X, Signal: standardError}); scatter != nil && (cut == nil || scatter.Below > cut.Below) {
 			cut = scatter
 		}
 	}

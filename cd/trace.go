@@ -79,8 +79,8 @@ func (t Trace) at(x []float64) Trace {
 	return Trace{t.Name, x, interpolate(t.Signal), interpolate(t.Voltage)}
 }
 
-// align puts traces on the points of the first that all of them cover.
-func align(traces []Trace) ([]Trace, error) {
+// Align puts traces on the points of the first that all of them cover.
+func Align(traces []Trace) ([]Trace, error) {
 	low, high := math.Inf(-1), math.Inf(1)
 	for _, t := range traces {
 		if len(t.X) < 2 {
@@ -103,7 +103,7 @@ func align(traces []Trace) ([]Trace, error) {
 // Average returns the mean of repeated scans where all of them overlap, with
 // their highest voltage, and its standard error (nil for a single scan).
 func Average(scans []Trace) (mean Trace, standardError []float64, err error) {
-	if scans, err = align(scans); err != nil {
+	if scans, err = Align(scans); err != nil {
 		return Trace{}, nil, err
 	}
 	if len(scans) == 1 {
@@ -139,7 +139,7 @@ func highestVoltage(aligned []Trace) []float64 {
 
 // Minus returns t less a baseline, where they overlap.
 func (t Trace) Minus(baseline Trace) (Trace, error) {
-	pair, err := align([]Trace{t, baseline})
+	pair, err := Align([]Trace{t, baseline})
 	if err != nil {
 		return Trace{}, fmt.Errorf("subtracting the baseline: %w", err)
 	}

@@ -29,13 +29,14 @@ func voltageCut(t Trace, limit float64) *Cut {
 	return nil
 }
 
-// scatterCut finds where the standard error of the repeats, over 5 nm, has
-// grown to a third of the signal at 210–230 nm and to four times its level there.
-func scatterCut(mean, standardError Trace) *Cut {
+// ScatterCut finds where the standard error of the repeats, over 5 nm, has
+// grown to a tenth of the signal at 210–230 nm and to six times its level there.
+// Both traces ascend. It returns nil if that is nowhere.
+func ScatterCut(mean, standardError Trace) *Cut {
 	rms := func(t Trace, low, high float64) float64 {
 		return Spectrum{Values: t.Between(low, high).Signal}.RMS()
 	}
-	limit := math.Max(rms(mean, 210, 230)/3, 4*rms(standardError, 210, 230))
+	limit := math.Max(rms(mean, 210, 230)/10, 6*rms(standardError, 210, 230))
 	for i := len(standardError.X) - 2; i >= 0; i-- {
 		if x := standardError.X[i]; x < 215 && standardError.Signal[i] > limit && rms(standardError, x-4, x) > limit {
 			return &Cut{standardError.X[i+1], "the repeats scatter too widely"}

@@ -52,11 +52,12 @@ func isData(row table.Row, column int) bool {
 	if !table.IsNumber(row.Cell(column)) {
 		return false
 	}
-	next := strings.ToLower(strings.TrimLeft(row.Cell(column+1), "+-"))
-	return next == "" || strings.ContainsAny(next[:1], "0123456789.,#*?") || table.IsNumber(next) ||
-		slices.Contains([]string{"nan", "inf", "infinity", "na", "n/a", "null"}, next) ||
-		table.IsNumber(row.Cell(column+2))
+	next := strings.TrimLeft(row.Cell(column+1), "+-(")
+	return next == "" || strings.ContainsAny(next[:1], "0123456789.,") || table.IsNumber(next) || namesNoNumber(next) || table.IsNumber(row.Cell(column+2))
 }
+
+// namesNoNumber matches what programs write in place of a number.
+var namesNoNumber = pattern(`^(?:[-+]?(?:nan|inf|infinity|na|n/a|null)|#\S+[!?]|#n/a|[#*?]+)$`)
 
 // findBlocks returns the runs that are long enough to be scans, joining those
 // that a comment or a repeated heading interrupts. There is at least one.
@@ -66,9 +67,17 @@ func findBlocks(t *table.Table, rows []table.Row, column int) ([]block, error) {
 		return nil, err
 	}
 	var blocks []block
-	var header []table.Row
+	var short block // the last run, if it was too short to be a scan
 	for _, run := range runs {
-		run.header, header = append(header, run.header...), nil
+		if len(run.x) >= minPoints && short.leadsInto(run) {
+			if err := run.checkNoneSpoilt(column); err != nil {
+				return nil, err
+			}
+			run = block{table: t, header: short.header, rows: slices.Concat(short.rows, run.rows), x: slices.Concat(short.x, run.x)}
+		} else {
+			run.header = append(append(short.header, short.rows...), run.header...)
+		}
+		short = block{}
 		// A count of points, or conditions with no corner cell, is a heading of numbers.
 		if n := len(run.x); n > minPoints && run.x[0] < shortestWavelength && isWavelength(run.x[1]) && isWavelength(run.x[n-1]) && math.Abs(run.x[1]-run.x[0]) > 5*math.Abs(run.x[2]-run.x[1]) {
 			run.header, run.rows, run.x = append(run.header, run.rows[0]), run.rows[1:], run.x[1:]
@@ -82,7 +91,7 @@ func findBlocks(t *table.Table, rows []table.Row, column int) ([]block, error) {
 		case len(run.x) >= minPoints:
 			blocks = append(blocks, run)
 		default:
-			header = append(run.header, run.rows...) //nolint:gocritic // the run is dropped
+			short = run
 		}
 	}
 	if len(blocks) == 0 {
@@ -99,10 +108,19 @@ func (b block) continuesWith(next block) bool {
 	return steps > 0 && steps <= 4 && (len(next.x) == 1 || (next.x[1]-next.x[0])*step > 0)
 }
 
+// leadsInto reports whether b ends a few of next's steps before next starts.
+func (b block) leadsInto(next block) bool {
+	if len(b.x) == 0 || len(b.rows[0].Cells) != len(next.rows[0].Cells) {
+		return false
+	}
+	steps := (next.x[0] - b.x[len(b.x)-1]) / (next.x[1] - next.x[0])
+	return steps > 0 && steps <= 4
+}
+
 // checkNoneSpoilt refuses a row in the header that is a point with a mistyped x.
 func (b block) checkNoneSpoilt(column int) error {
 	for _, row := range b.header {
-		heading := namesWavelength(row.Cell(column)) || strings.HasPrefix(row.Cell(0), "#")
+		heading := namesWavelength(row.Cell(column)) || strings.HasPrefix(row.Cell(0), "#") && !namesNoNumber(row.Cell(0))
 		if len(row.Cells) == len(b.rows[0].Cells) && table.IsNumber(row.Cell(column+1)) && !heading {
 			_, err := b.table.Number(row, column)
 			return err

@@ -30,8 +30,13 @@ func labelColumns(b block, x, from, to int) []columnLabel {
 	width := b.width()
 	labels := make([]columnLabel, width)
 	headings := [][]string{headingCells(b.heading(), b.table, x, width)}
-	if above := len(b.header) - 2; above >= 0 && headings[0] != nil && namesNanometres(headings[0][x]) {
-		headings = append(headings, headingCells(b.header[above], b.table, x, width))
+	if above := len(b.header) - 2; above >= 0 && headings[0] != nil && isRowOfUnits(headings[0], x, b.header[above]) {
+		names := headingCells(b.header[above], b.table, x, width)
+		// A name over a pair of columns stands in the first.
+		if x+1 < len(names) && names[x+1] == "" && !namesWavelength(names[x]) {
+			names[x], names[x+1] = "", names[x]
+		}
+		headings = append(headings, names)
 	}
 	for _, cells := range headings {
 		for i, cell := range cells {
@@ -48,6 +53,11 @@ func labelColumns(b block, x, from, to int) []columnLabel {
 	return labels
 }
 
+func isRowOfUnits(cells []string, x int, above table.Row) bool {
+	return namesNanometres(cells[x]) ||
+		namesWavelength(above.Cell(x)) && !namesWavelength(cells[x]) && len(above.Cells) == len(cells) && !slices.ContainsFunc(cells, table.IsNumber)
+}
+
 // headingCells returns one cell per column, or none if row is a title.
 func headingCells(row table.Row, t *table.Table, x, width int) []string {
 	cells := slices.Clone(row.Cells)
@@ -56,7 +66,7 @@ func headingCells(row table.Row, t *table.Table, x, width int) []string {
 		cells = strings.Fields(strings.NewReplacer(" (", "(", " [", "[", " / ", "/").Replace(strings.TrimLeft(row.Text(), "#;% ")))
 	}
 	// R and MATLAB leave out the corner cell.
-	if x == 0 && width > 2 && len(cells) == width-1 && cells[0] != "" && !namesAnyAxis(cells[0]) && axisIn(cells[0]) == cd.Condition {
+	if x == 0 && width > 2 && len(cells) == width-1 && !slices.Contains(cells, "") && !namesAnyAxis(cells[0]) && axisIn(cells[0]) == cd.Condition {
 		cells = append([]string{""}, cells...)
 	}
 	switch {

@@ -177,6 +177,9 @@ func checkScans(m cd.Measurement) error {
 			if len(t.X) < minPoints {
 				return errNoSpectrum
 			}
+			if low, high := t.Span(); m.Axis == cd.Wavelength && high < shortestWavelength {
+				return fmt.Errorf("the x axis is said to be wavelength but runs from %g to %g; give it in nm, or correct the heading", low, high)
+			}
 			for i, x := range t.X {
 				if unreal(x) || unreal(t.Signal[i]) || t.Voltage != nil && unreal(t.Voltage[i]) {
 					return fmt.Errorf("point %d (%g, %g) is not a number that an instrument measures; delete it, or export the file again", i+1, x, t.Signal[i])

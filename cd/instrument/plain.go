@@ -1,6 +1,7 @@
 package instrument
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 	for i, x := range xColumns {
 		blocks, err := findBlocks(t, t.Rows, x)
 		if err == nil {
-			err = checkSplitDecimals(blocks[0], x)
+			err = cmp.Or(checkSplitDecimals(blocks[0], x), checkHeadingIsNoPoint(blocks[0], x))
 		}
 		if err != nil {
 			return m, err
@@ -115,6 +116,21 @@ func checkSplitDecimals(b block, x int) error {
 	return nil
 }
 
+// checkHeadingIsNoPoint refuses a first point with a spoilt x, whose signals would
+// otherwise be taken for the columns' names.
+func checkHeadingIsNoPoint(b block, x int) error {
+	row, above := b.heading(), table.Row{}
+	if n := len(b.header); n > 1 {
+		above = b.header[n-2]
+	}
+	headed := namesWavelength(above.Cell(x)) && len(above.Cells) == len(row.Cells) && !namesWavelength(row.Cell(x))
+	if !table.IsNumber(row.Cell(x+1)) || !headed && !namesNoNumber(row.Cell(x)) {
+		return nil
+	}
+	_, err := b.table.Number(row, x)
+	return err
+}
+
 // settleUnit takes the unit from the headings, or from a line above the data such
 // as "CD units: mdeg". One spectrum in several units is read in the most processed.
 func settleUnit(m *cd.Measurement, found []plainTrace, header []table.Row) ([]plainTrace, error) {
@@ -176,6 +192,11 @@ func noteConditions(m *cd.Measurement, header []table.Row) {
 		return
 	}
 	m.Conditions, m.Variable = conditions, variable
+	for i, value := range conditions {
+		if variable == cd.Condition {
+			m.Samples[i].Name = conditionName(value)
+		}
+	}
 	for _, row := range header[max(0, len(header)-2):] {
 		for _, cell := range row.Cells[:min(2, len(row.Cells))] {
 			if axis := axisIn(cell); m.Variable == cd.Condition && axis != cd.Wavelength {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,7 @@ The format two-column is what DichroWeb and BeStSel take.
 	flags.BoolVar(&c.conversion.AverageRepeats, "average-repeats", false, "average the repeats of each sample, and keep the samples apart")
 	flags.BoolVar(&c.conversion.Usable, "usable", false, "drop the short-wave end where the voltage or the repeats show noise")
 	addParsed(cmd, &c.conversion.Smooth, "smooth", "Savitzky-Golay smoothing over this odd number of `POINTS`, such as 7", parseWindow)
-	addParsed(cmd, &c.conversion.Step, "step", "resample at this `STEP` of the x axis, such as 1 (nm)", parseStep)
+	addParsed(cmd, &c.conversion.Step, "step", "resample at this `STEP` of the x axis, such as 1 (nm)", numberIn(0.01, 100, "nm"))
 	c.protein = a.addProteinFlags(cmd, sequenceUsage)
 	flags.BoolVar(&c.withVoltage, "voltage", false, "write the detector voltage after each trace")
 	c.out = a.addOutput(cmd, report.CSV, report.TwoColumn).withPlot(cmd, "the traces and the detector voltage")
@@ -63,14 +62,6 @@ func parseWindow(text string) (int, error) {
 		return 0, errors.New("want an odd number of points from 5 to 1001")
 	}
 	return points, nil
-}
-
-func parseStep(text string) (float64, error) {
-	step, err := strconv.ParseFloat(strings.Replace(strings.TrimSuffix(text, "nm"), ",", ".", 1), 64)
-	if err != nil || !(step >= 0.01 && step <= 100) {
-		return 0, errors.New("want a step from 0.01 to 100, such as 1 or 0.5")
-	}
-	return step, nil
 }
 
 func (c *convertCommand) run(paths []string) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -53,12 +54,20 @@ func parseCount(text string) (int, error) {
 	return int(count), nil
 }
 
-func parseVolts(text string) (*float64, error) {
-	volts, err := strconv.ParseFloat(strings.TrimRight(text, "vV "), 64)
-	if err != nil || !(volts >= 0 && volts < 1e9) {
-		return nil, errors.New("want volts, such as 600, or 0 for no limit")
+// numberIn returns a parser of a number from low to high, which may end in its unit.
+func numberIn(low, high float64, unit string) func(string) (float64, error) {
+	return func(text string) (float64, error) {
+		value, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(strings.TrimSuffix(text, unit)), ",", ".", 1), 64)
+		if err != nil || !(value >= low && value <= high) {
+			return 0, fmt.Errorf("want a number from %g to %g", low, high)
+		}
+		return value, nil
 	}
-	return &volts, nil
+}
+
+func parseVolts(text string) (*float64, error) {
+	volts, err := numberIn(0, 1e6, "V")(text)
+	return &volts, err
 }
 
 // withConcentrationError adds the flag for commands that give intervals.

@@ -51,10 +51,8 @@ func (r Recipe) Convert(samples []Sample, c Conversion) (columns []Converted, fa
 		}
 		columns = append(columns, own...)
 	}
-	if last := len(failures) - 1; len(columns) == 0 && last >= 0 {
-		return nil, failures[:last], failures[last]
-	}
-	return columns, failures, nil
+	failures, err = lastIfNone(len(columns), failures)
+	return columns, failures, err
 }
 
 func (r Recipe) convert(s Sample, c Conversion, alone bool) ([]Converted, error) {

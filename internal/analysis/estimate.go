@@ -123,8 +123,16 @@ func (r Recipe) EstimateAll(ctx context.Context, samples []Sample, models []Name
 		}
 		return nil
 	})
-	if last := len(failures) - 1; err == nil && len(results) == 0 && last >= 0 {
-		return nil, failures[:last], failures[last]
+	if err == nil {
+		failures, err = lastIfNone(len(results), failures)
 	}
 	return results, failures, err
+}
+
+// lastIfNone makes the last failure of a batch with no results its error.
+func lastIfNone(results int, failures []error) ([]error, error) {
+	if last := len(failures) - 1; results == 0 && last >= 0 {
+		return failures[:last], failures[last]
+	}
+	return failures, nil
 }

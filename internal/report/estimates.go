@@ -75,14 +75,18 @@ func segmentCells(m analysis.MethodEstimate, decimals int) (helices, strands str
 	return Fixed(m.Segments.Helices, decimals), Fixed(m.Segments.Strands, decimals)
 }
 
+func summaryCells(fractions protein.Fractions) (cells []string) {
+	for _, f := range fractions {
+		cells = append(cells, fmt.Sprintf("%s (%s)", Fixed(f.Value, 2), interval(f)))
+	}
+	return cells
+}
+
 func estimateRows(results []analysis.Estimates) Table {
 	t := Table{Header: []string{"sample", "method", "helix", "sheet", "turn", "other", "helices", "strands", "nrmsd", "range", "note"}}
 	for _, r := range results {
 		for _, m := range r.Methods {
-			row := []string{r.Sample, m.Method}
-			for _, f := range m.Fractions[:len(protein.Summary)] {
-				row = append(row, fmt.Sprintf("%s (%s)", Fixed(f.Value, 2), interval(f)))
-			}
+			row := append([]string{r.Sample, m.Method}, summaryCells(m.Fractions[:len(protein.Summary)])...)
 			var notes []string
 			if r.Unfolded > 0.5 {
 				notes = append(notes, "looks unfolded")
