@@ -21,33 +21,48 @@ type compareCommand struct {
 	protein  *proteinFlags
 	methods  *methodFlags[cd.Reference, cd.Estimator]
 	out      *output
+
+	structurePath string
+	structure     analysis.AssignOptions
 }
 
 func (a *app) newCompareCommand() *cobra.Command {
 	c := &compareCommand{app: a}
 	cmd := &cobra.Command{
-		Use:   "compare --cd SPECTRUM --sequence FASTA",
-		Short: "Compare a protein's CD spectrum with its sequence",
+		Use:   "compare --cd SPECTRUM --sequence FASTA [--structure FILE]",
+		Short: "Compare a protein's CD spectrum with its sequence and structure",
 		Long: `Estimate helix, sheet, turn and other from a CD spectrum and from the sequence,
 with 95% intervals, and say whether they agree. If they do, combine them.
 
+With --structure, also say whether the sample looks like that structure or model.
+--sequence is then optional, but without it the construct is taken to be the file's.
+
 The verdict always rests on the default CD method; --method shows others beside it.`,
 		Example: `  pleat compare --cd sample.txt --baseline buffer.txt --concentration 0.2mg/ml --path-length 1mm --sequence protein.fasta
-  pleat compare --cd spectrum.csv --units delta-epsilon --sequence protein.fasta -o report.html`,
-		Args: needs(0, 0, "the files after --cd and --sequence, one to a flag"),
+  pleat compare --cd spectrum.csv --units delta-epsilon --sequence protein.fasta -o report.html
+  pleat compare --cd spectrum.csv --units delta-epsilon --structure model.cif`,
+		Args: needs(0, 0, "the files after --cd, --sequence and --structure, one to a flag"),
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
 	}
 	cmd.Flags().SortFlags = false
 	cmd.Flags().StringArrayVar(&c.files, "cd", nil, "the spectrum's `FILE`; give the flag again for each repeat")
 	c.protein = a.addProteinFlags(cmd, "the protein's FASTA `FILE`, tags included")
+	cmd.Flags().StringVar(&c.structurePath, "structure", "", "a PDB or mmCIF `FILE` of the protein: a crystal structure or a predicted model")
+	addStructureFlags(cmd, &c.structure)
 	c.spectrum = a.addSpectrumFlags(cmd).withConcentrationError(cmd)
 	c.methods = addMethodFlags(a, cmd, analysis.CDMethods, a.loadReferences)
 	c.out = a.addOutput(cmd, report.HTML).withPlot(cmd, "the spectrum, the fractions and the predicted states")
-	require(cmd, "cd", "sequence")
+	require(cmd, "cd")
 	return cmd
 }
 
 func (c *compareCommand) run(ctx context.Context) error {
+	switch {
+	case c.structurePath == "" && c.protein.path == "":
+		return usagef(`required flag "sequence" not set; give --sequence, --structure or both`)
+	case c.structurePath == "" && (c.structure.Chains != nil || c.structure.Model != 0):
+		return usagef("--structure-chain and --structure-model need --structure")
+	}
 	comparer, err := c.comparer(ctx)
 	if err != nil {
 		return err
@@ -56,11 +71,7 @@ func (c *compareCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	chains, err := c.protein.chains()
-	if err != nil {
-		return err
-	}
-	comparison, failures, err := comparer.Compare(c.spectrum.recipe, sample, chains)
+	comparison, failures, err := c.compare(comparer, sample)
 	if err != nil {
 		return err
 	}
@@ -73,6 +84,25 @@ func (c *compareCommand) run(ctx context.Context) error {
 		c.note("%s: %s", comparison.Verdict, comparison.Sentence)
 	}
 	return c.out.plot(func() report.Figure { return report.ComparisonFigure(comparison) })
+}
+
+func (c *compareCommand) compare(comparer analysis.Comparer, sample analysis.Sample) (analysis.Comparison, []error, error) {
+	chains, err := c.protein.chains()
+	if err != nil {
+		return analysis.Comparison{}, nil, err
+	}
+	if c.structurePath == "" {
+		return comparer.Compare(c.spectrum.recipe, sample, chains)
+	}
+	assigned, err := read(c.app, c.structurePath, c.structure.Read)
+	if err != nil {
+		return analysis.Comparison{}, nil, err
+	}
+	comparison, failures, err := comparer.CompareStructure(c.spectrum.recipe, sample, chains, assigned)
+	if err == nil {
+		c.warnAll(comparison.Structure.Warnings)
+	}
+	return comparison, failures, err
 }
 
 func (c *compareCommand) comparer(ctx context.Context) (analysis.Comparer, error) {

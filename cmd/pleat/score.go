@@ -27,15 +27,19 @@ func (a *app) newScoreCommand() *cobra.Command {
 
 TRUTH is a 3line file or a data set's name; predictions are 3line, .ss2 or .horiz.
 Chains are matched by id (by sequence if a file has none), and each true chain
-must have a prediction. Residues whose true state is X are not scored.`,
-		Example: `  pleat predict truth.3line --format 3line | pleat score truth.3line -`,
-		Args:    needs(2, -1, "a file of true states and a file of predictions"),
+must have a prediction. Residues whose true state is X are not scored.
+
+TRUTH may also be a PDB, mmCIF or DSSP file, or a folder of them. Its chains are
+then aligned to the predictions, and those that have none are left out.`,
+		Example: `  pleat predict truth.3line --format 3line | pleat score truth.3line -
+  pleat score 1aki.cif lysozyme.ss2`,
+		Args: needs(2, -1, "a file of true states and a file of predictions"),
 	}
 	addReductionFlag(cmd, &scoring.Reduction)
 	cmd.Flags().BoolVar(&perChain, "per-chain", false, "give each chain's scores (JSON always does)")
 	out := a.addOutput(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		truth, err := a.loadChains(cmd.Context(), args[0])
+		truth, fromStructures, err := a.loadTruth(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
@@ -43,7 +47,11 @@ must have a prediction. Residues whose true state is X are not scored.`,
 		if err != nil {
 			return err
 		}
-		pairs, err := eval.Match(truth, predictions)
+		match := eval.Match
+		if fromStructures {
+			match = a.matchToStructures
+		}
+		pairs, err := match(truth, predictions)
 		if err != nil {
 			return fmt.Errorf("%s against %s: %w", displayName(args[1]), displayName(args[0]), err)
 		}

@@ -49,7 +49,7 @@ type PredictedChain struct {
 }
 
 // SourceEstimate is the fractions according to one source: cd, sequence,
-// combined, or a further CD method.
+// combined, structure, or a further CD method.
 type SourceEstimate struct {
 	Source    string            `json:"method"`
 	Fractions protein.Fractions `json:"fractions"`
@@ -70,12 +70,16 @@ type Comparison struct {
 	Chains  []PredictedChain // in three states
 	// Implied is set for millidegrees that the sequence does not contradict.
 	Implied *ImpliedConcentration
+	// Structure is set by CompareStructure, and then has a say in the Judgement.
+	Structure *StructureComparison
 }
 
 // Compare sets one sample against the chains of its protein. failures are
 // those of the Others.
 func (c Comparer) Compare(recipe Recipe, sample Sample, chains []protein.Sequence) (result Comparison, failures []error, err error) {
-	recipe.Cuvette = CuvetteFor(recipe.Cuvette, chains)
+	if recipe, err = recipe.ForProtein(chains); err != nil {
+		return result, nil, err
+	}
 	if result.CD, failures, err = recipe.Estimate(sample, slices.Concat([]Named[cd.Estimator]{{"cd", c.CD}}, c.Others)); err != nil {
 		return result, nil, err
 	}
@@ -142,9 +146,17 @@ func (c Comparer) SequenceFractions(chains ...protein.Sequence) (protein.Fractio
 
 // Judge gives the verdict on a spectrum and the fractions from its sequence.
 func (c Comparer) Judge(s Spectrum, fromSequence protein.Fractions) (compare.Judgement, error) {
-	shape, err := c.CD.ReadShape(s.Spectrum)
+	evidence, err := c.evidence(s, fromSequence)
 	if err != nil {
 		return compare.Judgement{}, err
+	}
+	return c.Combined.Judge(evidence)
+}
+
+func (c Comparer) evidence(s Spectrum, fromSequence protein.Fractions) (compare.Evidence, error) {
+	shape, err := c.CD.ReadShape(s.Spectrum)
+	if err != nil {
+		return compare.Evidence{}, err
 	}
 	evidence := compare.Evidence{
 		Sequence: fromSequence, Shape: toReading(shape), ShapeScale: shape.Scale, ShapeScaleWidth: shape.ScaleWidth,
@@ -159,11 +171,11 @@ func (c Comparer) Judge(s Spectrum, fromSequence protein.Fractions) (compare.Jud
 	if !s.ShapeOnly {
 		measured, err := evidence.AtScale(1)
 		if err != nil {
-			return compare.Judgement{}, err
+			return compare.Evidence{}, err
 		}
 		evidence.Measured = &measured
 	}
-	return c.Combined.Judge(evidence)
+	return evidence, nil
 }
 
 func toReading(r mixture.Reading) compare.Reading {

@@ -36,6 +36,7 @@ func comparisonFacts(c analysis.Comparison) [][]string {
 	for _, chain := range c.Chains {
 		facts, label = append(facts, []string{label, fmt.Sprintf("%s (%s)", chain.ID, plural(len(chain.Residues), "residue"))}), ""
 	}
+	facts = append(facts, structureFacts(c)...)
 	if i := c.Implied; i != nil {
 		facts = append(facts, []string{"Implied", fmt.Sprintf("the sequence implies %.2g %s (95%% interval %.2g-%.2g)", i.Value, i.Unit, i.Low, i.High)})
 	}
@@ -60,7 +61,8 @@ func comparisonJSON(c analysis.Comparison) any {
 		Estimates []analysis.SourceEstimate      `json:"estimates"`
 		CD        analysis.Estimates             `json:"cd"`
 		Chains    []chain                        `json:"chains"`
-	}{c.CD.Sample, c.Judgement, c.Implied, c.Sources, c.CD, chains}
+		Structure any                            `json:"structure,omitempty"`
+	}{c.CD.Sample, c.Judgement, c.Implied, c.Sources, c.CD, chains, structureJSON(c)}
 }
 
 // wrap breaks text at spaces into lines of at most width bytes.

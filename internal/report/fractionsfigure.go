@@ -13,7 +13,7 @@ import (
 
 // sourceTitle is how a figure or a report names a source.
 func sourceTitle(source string) string {
-	if title, ok := map[string]string{"cd": "CD", "sequence": "Sequence", "combined": "Combined"}[source]; ok {
+	if title, ok := map[string]string{"cd": "CD", "sequence": "Sequence", "combined": "Combined", "structure": "Structure"}[source]; ok {
 		return title
 	}
 	return source
@@ -30,9 +30,9 @@ func FractionsFigure(sources []analysis.SourceEstimate) Figure {
 	p.X.Tick.Marker, p.X.Tick.Length, p.X.Tick.Label.Font.Size, p.Y.Padding = ticks, 0, 10, 0
 	width, others := 0.78/float64(len(sources)), 0
 	for i, s := range sources {
-		colour, fixed := map[string]color.Color{"cd": sky, "sequence": orange, "combined": green}[s.Source]
+		colour, fixed := map[string]color.Color{"cd": sky, "sequence": orange, "combined": green, "structure": purple}[s.Source]
 		if !fixed {
-			colour = [...]color.Color{blue, purple, vermilion, grey, pale}[others%5]
+			colour = [...]color.Color{blue, vermilion, grey, pale, ink}[others%5]
 			others++
 		}
 		b := intervalBars{s.Fractions[:len(protein.Summary)], (float64(i) - float64(len(sources)-1)/2) * width, width, colour}

@@ -23,9 +23,8 @@ func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
 	for _, m := range c.CD.Methods {
 		warnings = append(warnings, m.Warnings...)
 	}
-	var tracks []Figure
-	for _, chain := range c.Chains {
-		tracks = append(tracks, TrackFigure([]Track{{chain.Sequence, []analysis.MethodPrediction{{Prediction: chain.Prediction}}}}))
+	if c.Structure != nil {
+		warnings = append(warnings, c.Structure.Warnings...)
 	}
 	return page.Execute(w, map[string]any{
 		"Comparison": c,
@@ -33,8 +32,8 @@ func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
 		"Facts":      comparisonFacts(c),
 		"Warnings":   warnings,
 		"Fractions":  FractionsFigure(c.Sources),
-		"Spectrum":   SpectrumFigure(c.CD),
-		"Tracks":     tracks,
+		"Spectrum":   ComparisonSpectrum(c),
+		"Tracks":     ComparisonTracks(c),
 	})
 }
 

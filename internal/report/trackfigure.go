@@ -32,10 +32,25 @@ const (
 func TrackFigure(tracks []Track) Figure {
 	figures := make([]Figure, len(tracks))
 	for i, t := range tracks {
-		rows := (len(t.Residues) + t.rowLength() - 1) / t.rowLength()
-		figures[i] = Figure{trackWidth, titleHeight + vg.Length(rows)*t.rowHeight(), t.draw}
+		figures[i] = t.figure(nil)
 	}
 	return JoinFigures(figures...)
+}
+
+// figure shades the marked residues behind the first method's cartoon.
+func (t Track) figure(marked []bool) Figure {
+	rows := (len(t.Residues) + t.rowLength() - 1) / t.rowLength()
+	return Figure{trackWidth, titleHeight + vg.Length(rows)*t.rowHeight(), func(c draw.Canvas) { t.draw(c, marked) }}
+}
+
+// methodsHeight leaves no room for bars under states that have no probabilities.
+func (t Track) methodsHeight() (height vg.Length) {
+	for _, p := range t.Predictions {
+		if height += cartoonHeight; p.Probabilities != nil {
+			height += barsHeight
+		}
+	}
+	return height
 }
 
 func (t Track) rowLength() int {
@@ -46,14 +61,14 @@ func (t Track) rowLength() int {
 }
 
 func (t Track) rowHeight() vg.Length {
-	height := vg.Length(len(t.Predictions)*(cartoonHeight+barsHeight) + rowGap)
+	height := t.methodsHeight() + rowGap
 	if len(t.Residues) <= lettered || len(t.Predictions) > 1 {
 		height += lettersHeight
 	}
 	return height
 }
 
-func (t Track) draw(c draw.Canvas) {
+func (t Track) draw(c draw.Canvas, marked []bool) {
 	c.FillText(sans(10), vg.Point{X: c.Min.X + trackMargin, Y: c.Max.Y - 14}, fmt.Sprintf("%.90s, %s", Printable(t.ID), plural(len(t.Residues), "residue")))
 	label, letters := sans(8), sans(0)
 	label.XAlign = draw.XRight
@@ -69,14 +84,17 @@ func (t Track) draw(c draw.Canvas) {
 				c.FillText(letters, vg.Point{X: row.x(i), Y: top - 10}, string(t.Residues[i:min(i+10, row.to)]))
 			}
 		}
-		y := top - t.rowHeight() + rowGap + vg.Length(len(t.Predictions)*(cartoonHeight+barsHeight))
+		y := top - t.rowHeight() + rowGap + t.methodsHeight()
+		row.shade(marked, y)
 		for _, p := range t.Predictions {
 			if len(t.Predictions) > 1 {
 				c.FillText(label, vg.Point{X: row.left - 6, Y: y - 10}, p.Method)
 			}
 			row.cartoon(p.States, y-cartoonHeight/2)
-			y -= cartoonHeight + barsHeight
-			row.bars(y, func(i int) float32 { return p.Row(i)[p.Alphabet.Index(p.States[i])] })
+			if y -= cartoonHeight; p.Probabilities != nil {
+				y -= barsHeight
+				row.bars(y, func(i int) float32 { return p.Row(i)[p.Alphabet.Index(p.States[i])] })
+			}
 		}
 	}
 }
@@ -90,6 +108,18 @@ type trackRow struct {
 
 func (r trackRow) x(residue int) vg.Length { return r.left + vg.Length(residue-r.from)*r.step }
 
+// shade colours the marked residues, from top down through one cartoon.
+func (r trackRow) shade(marked []bool, top vg.Length) {
+	yellow := color.RGBA{0xf7, 0xef, 0x9a, 0xff}
+	for start, end := r.from, r.from; end < min(r.to, len(marked)); end++ {
+		if !marked[end] {
+			start = end + 1
+		} else if end+1 == r.to || !marked[end+1] {
+			fillRectangle(r.canvas, yellow, r.x(start), top-cartoonHeight, r.x(end+1), top)
+		}
+	}
+}
+
 func (r trackRow) cartoon(states protein.States, y vg.Length) {
 	r.canvas.StrokeLine2(draw.LineStyle{Color: grey, Width: 1.2}, r.left, y, r.x(r.to), y)
 	for s := range states[r.from:r.to].Segments() {
@@ -97,6 +127,9 @@ func (r trackRow) cartoon(states protein.States, y vg.Length) {
 		left, right := r.x(start), r.x(end)
 		box := func(colour color.Color, half vg.Length) { fillRectangle(r.canvas, colour, left, y-half, right, y+half) }
 		switch s.State {
+		case protein.Masked:
+			box(white, 1.5)
+			r.canvas.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.8, Dashes: []vg.Length{1, 2}}, left, y, right, y)
 		case 'H':
 			box(vermilion, 4.5)
 		case 'G':

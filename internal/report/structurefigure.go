@@ -1,0 +1,62 @@
+package report
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"pleat/internal/analysis"
+	"pleat/sequence"
+	"pleat/sequence/dssp"
+	"pleat/sequence/protein"
+)
+
+// AssignmentFigure draws the states along each chain, and shades the
+// low-confidence stretches of a predicted one.
+func AssignmentFigure(chains []dssp.Chain) Figure {
+	figures := make([]Figure, len(chains))
+	for i, c := range chains {
+		figures[i] = Track{c.Sequence, []analysis.MethodPrediction{assignedRow(c.States)}}.figure(analysis.Unsure(c, analysis.LowConfidence))
+	}
+	return JoinFigures(figures...)
+}
+
+func assignedRow(states protein.States) analysis.MethodPrediction {
+	return analysis.MethodPrediction{Method: "structure", Prediction: sequence.Prediction{States: states}}
+}
+
+// ComparisonTracks draws each chain's predicted states, below the structure's
+// if there is one.
+func ComparisonTracks(c analysis.Comparison) []Figure {
+	figures := make([]Figure, len(c.Chains))
+	for i, chain := range c.Chains {
+		rows := []analysis.MethodPrediction{{Method: "predicted", Prediction: chain.Prediction}}
+		var unsure []bool
+		if s := c.Structure; s != nil && len(s.Chains[i].Matches) > 0 {
+			rows, unsure = slices.Insert(rows, 0, assignedRow(s.Chains[i].States.Reduce(protein.Standard))), s.Chains[i].Unsure
+		}
+		figures[i] = Track{chain.Sequence, rows}.figure(unsure)
+	}
+	return figures
+}
+
+// ComparisonSpectrum is SpectrumFigure or, with a structure, the measured
+// spectrum over the one that the structure's fractions lead one to expect.
+func ComparisonSpectrum(c analysis.Comparison) Figure {
+	if c.Structure == nil {
+		return SpectrumFigure(c.CD)
+	}
+	p, expected := spectrumPlot(c.CD, ""), c.Structure.Expected
+	upper := spectrumPoints(expected.High)
+	slices.Reverse(upper)
+	band := &plotter.Polygon{XYs: []plotter.XYs{append(spectrumPoints(expected.Low), upper...)}, Color: color.NRGBA{purple.R, purple.G, purple.B, 0x30}}
+	band.LineStyle.Color = color.Transparent
+	p.Add(band)
+	addLine(p, "expected from the structure", spectrumPoints(expected.Mean), purple).Dashes = []vg.Length{5, 2}
+	p.Legend.Add("its 95% band", band)
+	placeLegend(p)
+	return stackFigure(620, []*plot.Plot{p}, []vg.Length{270})
+}
