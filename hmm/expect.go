@@ -56,6 +56,7 @@ type sweep struct {
 	// for each class at residue i-1: first its emission, in the end its posterior.
 	table *table
 	uses  []float64 // nil, or the expected uses of each link
+	open  []block
 }
 
 func (s *sweep) row(i int) (forward, classes []float64) {

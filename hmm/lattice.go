@@ -14,13 +14,14 @@ type lattice struct {
 	links   []link
 	classes []class
 	runs    []run
+	blocks  []block
 	// Each list holds indices of links.
-	steps  []int // to emitting states, from the row before
-	inner  []int // to silent states, within a row, in an order that is safe going forward
-	finals []int // to End
-	// chained marks the steps from slot s-1 to s, at most one for each s, which need no indexing.
-	chained []bool
-	into    [][]int // by slot, the steps and inner links that lead there
+	steps  []int   // to emitting states, from the row before
+	inner  []int   // to silent states, within a row, in an order that is safe going forward
+	finals []int   // to End
+	chains []int   // by slot s, a step from s-1, which needs no indexing, or none
+	jumps  []int   // the other steps
+	into   [][]int // by slot, the steps and inner links that lead there
 }
 
 // link is an arc, a stop, or two links with a silent state between them.
@@ -30,7 +31,14 @@ type link struct {
 	first, second int // if joined; both come earlier in the list
 }
 
-const stop, joined = -1, -2
+const stop, joined, none = -1, -2, -3
+
+// block is the jumps from start up to end, which lead from one label to one
+// label. Labelled training skips most blocks at each residue.
+type block struct {
+	start, end int
+	from, to   LabelSet
+}
 
 // class is what decides a state's score at a residue.
 type class struct {
@@ -76,7 +84,7 @@ func newLattice(g *graph) *lattice {
 		l.into[e.to] = append(l.into[e.to], k)
 	}
 	slices.SortStableFunc(l.inner, func(a, b int) int { return cmp.Compare(l.links[a].to, l.links[b].to) })
-	l.arrangeSteps()
+	l.arrangeSteps(g)
 	l.findRuns(g)
 	return l
 }
@@ -123,24 +131,38 @@ func (l *lattice) linkStates(g *graph) []int {
 	return live
 }
 
-// arrangeSteps marks the chained steps and deals the others out in rounds, so
-// that a sum into one slot seldom waits for the sum before it.
-func (l *lattice) arrangeSteps() {
-	l.chained = make([]bool, len(l.links))
-	hasChain := make([]bool, l.width)
+// arrangeSteps parts the steps into chains and blocks of jumps. It deals a block's
+// jumps out in rounds, so that a sum into one slot seldom waits for the sum before it.
+func (l *lattice) arrangeSteps(g *graph) {
+	labelsOf := func(slot int) LabelSet {
+		if slot == 0 || slot > g.emitting {
+			return AnyLabel
+		}
+		return SetOf(string(g.states[slot].Label))
+	}
+	l.chains = slices.Repeat([]int{none}, l.width)
 	leaving, entering := make([]int, l.width), make([]int, l.width)
-	round := make([]int, len(l.links))
+	round, blocks := make([]int, len(l.links)), make([]block, len(l.links))
 	for _, k := range l.steps {
 		e := l.links[k]
-		if e.to == e.from+1 && !hasChain[e.to] {
-			l.chained[k], hasChain[e.to] = true, true
+		if e.to == e.from+1 && l.chains[e.to] == none {
+			l.chains[e.to] = k
 			continue
 		}
-		round[k] = max(leaving[e.from], entering[e.to])
+		l.jumps = append(l.jumps, k)
+		round[k], blocks[k] = max(leaving[e.from], entering[e.to]), block{from: labelsOf(e.from), to: labelsOf(e.to)}
 		leaving[e.from]++
 		entering[e.to]++
 	}
-	slices.SortStableFunc(l.steps, func(a, b int) int { return cmp.Compare(round[a], round[b]) })
+	slices.SortStableFunc(l.jumps, func(a, b int) int {
+		return cmp.Or(cmp.Compare(blocks[a].from, blocks[b].from), cmp.Compare(blocks[a].to, blocks[b].to), cmp.Compare(round[a], round[b]))
+	})
+	for i, k := range l.jumps {
+		if i == 0 || blocks[k] != blocks[l.jumps[i-1]] {
+			l.blocks = append(l.blocks, block{i, i, blocks[k].from, blocks[k].to})
+		}
+		l.blocks[len(l.blocks)-1].end++
+	}
 }
 
 func (l *lattice) findRuns(g *graph) {
@@ -163,7 +185,7 @@ func (l *lattice) findRuns(g *graph) {
 type weights struct {
 	ofLink               []float64
 	chain                []float64 // by slot s, of the step from s-1
-	jumps, inner, finals []edge    // jumps are the steps that are not chained
+	jumps, inner, finals []edge
 }
 
 type edge struct {
@@ -178,17 +200,18 @@ func (l *lattice) weigh(probabilities []float64, value func(p float64) float64) 
 		w.ofLink[k] = value(p)
 	}
 	edges := func(links []int) []edge {
-		list := make([]edge, 0, len(links))
-		for _, k := range links {
-			if e := l.links[k]; l.chained[k] {
-				w.chain[e.to] = w.ofLink[k]
-			} else {
-				list = append(list, edge{uint32(e.from), uint32(e.to), w.ofLink[k]})
-			}
+		list := make([]edge, len(links))
+		for i, k := range links {
+			list[i] = edge{uint32(l.links[k].from), uint32(l.links[k].to), w.ofLink[k]}
 		}
 		return list
 	}
-	w.jumps, w.inner, w.finals = edges(l.steps), edges(l.inner), edges(l.finals)
+	for s, k := range l.chains {
+		if k != none {
+			w.chain[s] = w.ofLink[k]
+		}
+	}
+	w.jumps, w.inner, w.finals = edges(l.jumps), edges(l.inner), edges(l.finals)
 	return w
 }
 

@@ -50,6 +50,20 @@ func (s *sweep) emit(i int, scale float64, emissions []float64) (ok bool) {
 	return true
 }
 
+// openBlocks returns the jumps into residue i that its labels allow. The result lasts until the next call.
+func (s *sweep) openBlocks(i int) []block {
+	if s.open = s.open[:0]; s.ev.Allowed == nil {
+		s.open = append(s.open, block{end: len(s.lattice.jumps)})
+		return s.open
+	}
+	for _, b := range s.lattice.blocks {
+		if s.ev.Allowed[i]&b.to != 0 && (i == 0 || s.ev.Allowed[i-1]&b.from != 0) {
+			s.open = append(s.open, b)
+		}
+	}
+	return s.open
+}
+
 // forward fills the table. The likelihood is exp(logScale) × total.
 func (s *sweep) forward() (logScale, total float64) {
 	w := s.odds
@@ -67,7 +81,9 @@ func (s *sweep) forward() (logScale, total float64) {
 			logScale, product = logScale+math.Log(product), 1
 		}
 		clear(row)
-		spread(w.jumps, previous, row)
+		for _, b := range s.openBlocks(i) {
+			spread(w.jumps[b.start:b.end], previous, row)
+		}
 		if sum = advance(s.lattice.runs, w.chain, emissions, previous, row, floor*sum); !(sum > 1e-100) {
 			return 0, 0
 		}
@@ -123,15 +139,15 @@ func (s *sweep) backward(total float64) float64 {
 	for _, e := range w.finals {
 		row[e.from] += e.weight / total
 	}
-	forward, classes := s.row(n)
+	var uses *edgeUses
 	if s.uses != nil {
-		for _, k := range l.finals {
-			s.uses[k] = forward[l.links[k].from] / total
-		}
+		uses = &edgeUses{make([]float64, l.width), make([]float64, len(l.jumps)), make([]float64, len(l.inner))}
 	}
+	forward, classes := s.row(n)
 	for i := n; ; i-- {
-		gather(w.inner, row, row)
-		s.count(l.inner, forward, row)
+		if gather(w.inner, row, row); uses != nil {
+			count(w.inner, forward, row, uses.inner)
+		}
 		if i == 0 {
 			break
 		}
@@ -139,15 +155,42 @@ func (s *sweep) backward(total float64) float64 {
 		retreat(l.runs, w.chain, classes, forward, row, earlier, posterior)
 		copy(classes, posterior)
 		clear(earlier[s.emitting:])
-		gather(w.jumps, earlier, row)
 		forward, classes = s.row(i - 1)
-		s.count(l.steps, forward, row)
+		for _, b := range s.openBlocks(i - 1) {
+			if gather(w.jumps[b.start:b.end], earlier, row); uses != nil {
+				count(w.jumps[b.start:b.end], forward, row, uses.jumps[b.start:b.end])
+			}
+		}
+		if uses != nil {
+			countChains(forward, row[1:], uses.chains[1:])
+		}
 		row, earlier = earlier, row
 	}
-	for k := range s.uses {
-		s.uses[k] *= w.ofLink[k]
+	if uses != nil {
+		s.setUses(uses, total)
 	}
 	return row[0]
+}
+
+// edgeUses has the expected uses of edges, short of their own probabilities.
+type edgeUses struct{ chains, jumps, inner []float64 }
+
+func (s *sweep) setUses(uses *edgeUses, total float64) {
+	set := func(links []int, uses []float64) {
+		for i, k := range links {
+			if k != none {
+				s.uses[k] = uses[i] * s.odds.ofLink[k]
+			}
+		}
+	}
+	l := s.lattice
+	set(l.chains, uses.chains)
+	set(l.jumps, uses.jumps)
+	set(l.inner, uses.inner)
+	last, _ := s.row(len(s.ev.Residues))
+	for _, k := range l.finals {
+		s.uses[k] = last[l.links[k].from] * s.odds.ofLink[k] / total
+	}
 }
 
 // retreat sums the posterior of each class, multiplies row by the emissions,
@@ -168,14 +211,18 @@ func retreat(runs []run, chain, emissions, forward, row, earlier, posterior []fl
 	}
 }
 
-// count adds the uses of links at one residue, short of the links' own probabilities.
-func (s *sweep) count(links []int, forward, backward []float64) {
-	if s.uses == nil {
-		return
-	}
-	all, uses := s.lattice.links, s.uses
-	for _, k := range links {
-		e := &all[k]
+//go:noinline
+func count(edges []edge, forward, backward, uses []float64) {
+	uses = uses[:len(edges)]
+	for k, e := range edges {
 		uses[k] += forward[e.from] * backward[e.to]
+	}
+}
+
+//go:noinline
+func countChains(forward, backward, uses []float64) {
+	forward, backward = forward[:len(uses)], backward[:len(uses)]
+	for k := range uses {
+		uses[k] += forward[k] * backward[k]
 	}
 }

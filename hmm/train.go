@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
@@ -30,6 +31,9 @@ type Training struct {
 	Iterations int
 	// Tolerance ends training once a round gains less log-likelihood per residue.
 	Tolerance float64
+	// Subset, if not 0, is how many examples the rounds before the last use.
+	// A large set then costs little more than one pass.
+	Subset int
 	// Pseudocount is added to the count of each emission and arc, unless its probability is 0.
 	Pseudocount float64
 	// Slack is how many residues each boundary between labels may move.
@@ -37,24 +41,30 @@ type Training struct {
 	// Noise multiplies each starting probability by a random factor of about
 	// exp(±Noise). Without it, states that look alike stay alike.
 	Noise float64
-	Seed  uint64
+	// Discriminative is how many passes follow Baum-Welch to raise
+	// P(labels | sequence), and Rate is the size of their steps.
+	Discriminative int
+	Rate           float64
+	Seed           uint64
 	// Threads does not change the result. 0 means 1.
 	Threads int `json:"-"`
-	// Progress, if set, is called after each round, counted from 1.
-	Progress func(round int, logLikelihood float64) `json:"-"`
+	// Progress, if set, is called after each round and each discriminative pass.
+	Progress func(done, most int) `json:"-"`
 }
 
 // DefaultTraining returns settings that suit most designs.
 func DefaultTraining() Training {
-	return Training{Iterations: 20, Tolerance: 1e-5, Pseudocount: 1, Seed: 1}
+	return Training{Iterations: 20, Tolerance: 1e-5, Pseudocount: 1, Rate: 0.02, Seed: 1}
 }
 
 // Fitted is the outcome of training.
 type Fitted struct {
 	Model *Model
-	// LogLikelihoods has that of the explained examples at the start of each round.
+	// LogLikelihoods has that of the explained examples, per residue, at the start of each round.
 	LogLikelihoods []float64
-	Residues       int // in the explained examples
+	// Conditional has log P(labels | sequence), per residue, during each discriminative pass.
+	Conditional []float64
+	Residues    int // in the explained examples
 	// Unexplained lists the examples that were left out because no path fits them.
 	Unexplained []Unexplained
 }
@@ -63,6 +73,28 @@ type Fitted struct {
 type Unexplained struct {
 	ID  string
 	Err *NoPathError
+	// Reason is Err with the labels at that place, when they are known.
+	Reason string
+}
+
+func (m *Model) unexplained(e Example, err *NoPathError) Unexplained {
+	u := Unexplained{e.ID, err, err.Error()}
+	// A run that is too short is found out only where the next one starts.
+	var before protein.Segment
+	for s := range protein.States(e.Labels).Segments() {
+		switch {
+		case SetOf(string(s.State)) != 0 && strings.IndexByte(m.labels, s.State) < 0:
+			u.Reason = fmt.Sprintf("residue %d has the label %c, and the model has only %s", s.Start+1, s.State, m.labels)
+			return u
+		case s.Start <= err.Residue && (err.Residue < s.End || s.End == len(e.Labels)):
+			u.Reason += fmt.Sprintf(", in a run of %d %c", s.Len(), s.State)
+			if before.Len() > 0 {
+				u.Reason += fmt.Sprintf(" that follows %d %c", before.Len(), before.State)
+			}
+		}
+		before = s
+	}
+	return u
 }
 
 func (t Training) check() error {
@@ -76,6 +108,10 @@ func (t Training) check() error {
 		return fmt.Errorf("pseudocount is %g; want 0 to 1e9", t.Pseudocount)
 	case !inRange(t.Tolerance, 1):
 		return fmt.Errorf("tolerance is %g; want 0 to 1", t.Tolerance)
+	case t.Discriminative < 0 || t.Subset < 0:
+		return fmt.Errorf("discriminative is %d and subset is %d; want 0 or more", t.Discriminative, t.Subset)
+	case !inRange(t.Rate, 1):
+		return fmt.Errorf("rate is %g; want 0 to 1", t.Rate)
 	case !inRange(t.Noise, 10):
 		return fmt.Errorf("noise is %g; want 0 to 10", t.Noise)
 	}
@@ -98,26 +134,44 @@ func (t Training) Fit(ctx context.Context, start *Model, examples []Example) (Fi
 		}
 	}
 	fitted := Fitted{Model: start.shaken(t.Noise, t.Seed)}
-	for round := 1; round <= t.Iterations; round++ {
-		sum, err := fitted.Model.tallyAll(ctx, examples, t.Threads)
+	subset := examples
+	if t.Subset > 0 && t.Subset < len(examples) {
+		subset = make([]Example, t.Subset)
+		for k := range subset {
+			subset[k] = examples[k*len(examples)/t.Subset]
+		}
+	}
+	for round, last := 1, false; !last; round++ {
+		if last = round == t.Iterations || fitted.converged(t.Tolerance); last {
+			subset = examples
+		}
+		sum, err := fitted.Model.tallyAll(ctx, subset, t.Threads)
 		if err != nil {
 			return Fitted{}, err
 		}
-		fitted.Unexplained = append(fitted.Unexplained, sum.unexplained...)
-		if examples = sum.explained; len(examples) == 0 {
-			first := fitted.Unexplained[0]
-			return Fitted{}, fmt.Errorf("the model explains none of the %d sequences; in the first, %s, %w", len(fitted.Unexplained), first.ID, first.Err)
+		if subset = sum.explained; len(subset) == 0 {
+			first := sum.unexplained[0]
+			return Fitted{}, fmt.Errorf("the model explains none of the %d sequences; in the first, %s, %s", len(sum.unexplained), first.ID, first.Reason)
 		}
-		fitted.Model, fitted.Residues = fitted.Model.Reestimate(sum.counts, t.Pseudocount), sum.residues
-		fitted.LogLikelihoods = append(fitted.LogLikelihoods, sum.logLikelihood)
-		if t.Progress != nil {
-			t.Progress(round, sum.logLikelihood)
-		}
-		if round > 1 && math.Abs(sum.logLikelihood-fitted.LogLikelihoods[round-2]) < t.Tolerance*float64(sum.residues) {
-			break
-		}
+		fitted.Model, fitted.Residues, fitted.Unexplained = fitted.Model.Reestimate(sum.counts, t.Pseudocount), sum.residues, sum.unexplained
+		fitted.LogLikelihoods = append(fitted.LogLikelihoods, sum.logLikelihood/float64(sum.residues))
+		t.report(round)
+	}
+	if err := t.discriminate(ctx, &fitted, subset); err != nil {
+		return Fitted{}, err
 	}
 	return fitted, nil
+}
+
+func (t Training) report(done int) {
+	if t.Progress != nil {
+		t.Progress(done, t.Iterations+t.Discriminative)
+	}
+}
+
+func (f Fitted) converged(tolerance float64) bool {
+	n := len(f.LogLikelihoods)
+	return n > 1 && math.Abs(f.LogLikelihoods[n-1]-f.LogLikelihoods[n-2]) < tolerance
 }
 
 // Reestimate is Baum-Welch's second step: it returns the model whose
@@ -127,12 +181,12 @@ func (m *Model) Reestimate(counts Parameters, pseudocount float64) *Model {
 	p := m.Parameters()
 	counted := m.distributions(counts)
 	for k, probabilities := range m.distributions(p) {
-		const none = 1e-50 // well above what the floor of forward-backward adds
-		if floats.Sum(counted[k]) < none {
+		const nothing = 1e-50 // well above what the floor of forward-backward adds
+		if floats.Sum(counted[k]) < nothing {
 			continue
 		}
 		for j, count := range counted[k] {
-			if count < none {
+			if count < nothing {
 				count = 0
 			}
 			if probabilities[j] > 0 {
@@ -203,7 +257,7 @@ func (m *Model) tally(ctx context.Context, examples []Example) (tally, error) {
 		}
 		logLikelihood, err := m.Expect(Evidence{Residues: e.Residues, Allowed: e.Allowed}, 1, Expectations{Counts: sum.counts})
 		if noPath, ok := errors.AsType[*NoPathError](err); ok {
-			sum.unexplained = append(sum.unexplained, Unexplained{e.ID, noPath})
+			sum.unexplained = append(sum.unexplained, m.unexplained(e, noPath))
 			continue
 		}
 		if err != nil {

@@ -71,7 +71,8 @@ func ReadDesign(r io.Reader, file string) (Design, error) {
 		"training": func(n *yaml.Node) {
 			t := &d.Training
 			d.fields(n, "training", map[string]any{
-				"iterations": &t.Iterations, "tolerance": &t.Tolerance, "pseudocount": &t.Pseudocount, "slack": &t.Slack, "noise": &t.Noise, "seed": &t.Seed,
+				"iterations": &t.Iterations, "tolerance": &t.Tolerance, "pseudocount": &t.Pseudocount, "slack": &t.Slack, "noise": &t.Noise,
+				"discriminative": &t.Discriminative, "rate": &t.Rate, "subset": &t.Subset,
 			})
 			if err := t.check(); err != nil {
 				d.fail(n, "training: %w", err)

@@ -1,6 +1,6 @@
 # Secondary structure from one sequence. Trained, this is `predict --method hmm`.
 #
-# The ends of a helix have tastes of their own, so they are chains with a group
+# The start of a helix has tastes of its own, so it is a chain with a group
 # for each place. Elsewhere the states of a label are all joined to each other,
 # and training finds their parts: the buried and the exposed face, the turns.
 name: helix-strand-coil
@@ -51,9 +51,9 @@ modules:
 
 # &name marks a list, and *name repeats it. Lists within a list are joined.
 arcs:
-  begin: &coil [c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12]
+  begin: [&coil [c1, c2, c3, c4, c5, c6, c7, c8, c9, c10, c11, c12], e1, h1]
   helix-start: &helix [h1, h2, h3, h4, h5, h6, h7, h8, h9, h10, h11, h12]
-  e1: &from-strand [&strand [e1, e2, e3, e4, e5, e6, e7, e8], *coil, helix-start]
+  e1: &from-strand [&strand [e1, e2, e3, e4, e5, e6, e7, e8], *coil, helix-start, h1]
   e2: *from-strand
   e3: *from-strand
   e4: *from-strand
@@ -73,7 +73,7 @@ arcs:
   h10: *from-helix
   h11: *from-helix
   h12: *from-helix
-  c1: &from-coil [*coil, *strand, helix-start]
+  c1: &from-coil [*coil, *strand, helix-start, h1]
   c2: *from-coil
   c3: *from-coil
   c4: *from-coil
@@ -88,7 +88,10 @@ arcs:
 
 training:
   noise: 1   # states that start alike would stay alike
-  iterations: 100
+  iterations: 60
+  subset: 1000   # all rounds but the last use this many chains
+  discriminative: 1
+  rate: 0.05
   pseudocount: 0.1
 
 decoder: posterior
