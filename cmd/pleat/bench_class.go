@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pleat/eval"
+	"pleat/internal/analysis"
+	"pleat/internal/input"
+	"pleat/internal/report"
+	"pleat/vsm/class"
+)
+
+func (a *app) newBenchClassCommand() *cobra.Command {
+	var (
+		b                     analysis.ClassBench
+		scan                  analysis.ClassScan
+		modelPath, subsetPath string
+	)
+	cmd := &cobra.Command{
+		Use:   "class --data SET",
+		Short: "Score methods for the structural class",
+		Long: `Score methods on the same folds. Given lists, --order, --scale and --rule try
+every combination. The network under the default method is never refitted.
+
+Methods:
+` + listMethods(analysis.ClassMethods),
+		Example: `  pleat bench class --data 25pdb --method all --plot confusion.svg
+  pleat bench class --data astral --method lpcc --protocol jackknife
+  pleat bench class --data 25pdb --method lpcc --order 1-30 --scale eiip,oobatake-ooi,mean --plot scan.svg`,
+	}
+	f := addBenchFlags(a, cmd, a.loadDomains, eval.NFold(10), analysis.ClassMethods[0].Name)
+	cmd.Flag("plot").Usage = "draw the confusion matrices, or accuracy against order, in `FILE` (.svg, .png or .pdf)"
+	cmd.Flags().StringVar(&modelPath, "model", "", "score the model in `FILE`, frozen")
+	cmd.Flags().StringVar(&subsetPath, "subset", "", "also give the accuracy on the domains whose ids are in `FILE`")
+	addParsed(cmd, &scan.Rules, "rule", "the `RULES`, with commas: "+classRules, lowerCaseList)
+	addParsed(cmd, &scan.Orders, "order", "lpcc, cepstrum, acf: the `ORDERS`, such as 4 or 2,4,8 or 1-30", parseOrders)
+	addParsed(cmd, &scan.Scales, "scale", "lpcc, cepstrum, acf: the `SCALES`, with commas: "+classScales, lowerCaseList)
+	cmd.Flags().BoolVar(&scan.Demean, "demean", false, classDemean)
+	for _, tuning := range []string{"rule", "order", "scale", "demean"} {
+		cmd.MarkFlagsMutuallyExclusive(tuning, "frozen")
+		cmd.MarkFlagsMutuallyExclusive(tuning, "model")
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		methods, own, err := benchedMethods(a, analysis.ClassMethods, f.methods, modelPath)
+		if err != nil {
+			return err
+		}
+		if err := checkClassTuning(cmd, analysis.ClassTuning{}, methods.Names()...); err != nil {
+			return err
+		}
+		if b.Variants, err = scan.Variants(methods.Names(), a.threads); err != nil {
+			return usageError{err}
+		}
+		if b.Own = own; subsetPath != "" {
+			if b.Subset, err = read(a, subsetPath, readIDs); err != nil {
+				return err
+			}
+		}
+		return runBenchWithFigure(cmd.Context(), f, func(bench analysis.Bench, data analysis.BenchData[class.Domain]) (analysis.BenchResult, error) {
+			b.Bench = bench
+			return b.Run(cmd.Context(), data)
+		}, func(r analysis.BenchResult) report.Figure { return report.ClassBenchFigure(r, b.Variants) })
+	}
+	return cmd
+}
+
+// runBenchWithFigure is f.run for a task that draws its own figure.
+func runBenchWithFigure[S any](ctx context.Context, f *benchFlags[S], task func(analysis.Bench, analysis.BenchData[S]) (analysis.BenchResult, error), figure func(analysis.BenchResult) report.Figure) error {
+	var result analysis.BenchResult
+	drawn := *f.out
+	f.out.plotPath = ""
+	err := f.run(ctx, func(b analysis.Bench, data analysis.BenchData[S]) (_ analysis.BenchResult, err error) {
+		result, err = task(b, data)
+		return result, err
+	})
+	if err != nil {
+		return err
+	}
+	return drawn.plot(func() report.Figure { return figure(result) })
+}
+
+func lowerCaseList[T ~string](text string) (list []T, err error) {
+	for field := range strings.SplitSeq(text, ",") {
+		item, _ := lowerCase[T](field) // it never fails
+		list = append(list, item)
+	}
+	return list, nil
+}
+
+func parseOrder(text string) (int, error) {
+	order, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || order < 1 || order > class.MaxOrder {
+		return 0, fmt.Errorf("want an order from 1 to %d", class.MaxOrder)
+	}
+	return order, nil
+}
+
+// parseOrders reads numbers and ranges, such as 1-4,8.
+func parseOrders(text string) (orders []int, err error) {
+	for field := range strings.SplitSeq(text, ",") {
+		var ends []int
+		for _, end := range strings.SplitN(field, "-", 2) {
+			order, err := parseOrder(end)
+			if err != nil {
+				return nil, err
+			}
+			ends = append(ends, order)
+		}
+		for order := slices.Min(ends); order <= slices.Max(ends); order++ {
+			orders = append(orders, order)
+		}
+	}
+	slices.Sort(orders)
+	return slices.Compact(orders), nil
+}
+
+func readIDs(r io.Reader, name string) (map[string]bool, error) {
+	text, err := input.ReadText(r, name, 1<<30)
+	ids := map[string]bool{}
+	for id := range strings.FieldsSeq(text) {
+		ids[strings.Trim(id, `>",;`)] = true
+	}
+	return ids, err
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"encoding"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pleat/internal/analysis"
+	"pleat/vsm/class"
+)
+
+func (a *app) newTrainVSMCommands() []*cobra.Command {
+	return []*cobra.Command{a.newTrainClassCommand(""), a.newTrainClassCommand(string(class.LPCC))}
+}
+
+// newTrainClassCommand returns the trainer of one class method, or with no name, of any.
+func (a *app) newTrainClassCommand(method string) *cobra.Command {
+	var (
+		cmd      *cobra.Command
+		tuning   *analysis.ClassTuning
+		excluded []string
+	)
+	name, short := method, "Fit the cepstral method for the structural class"
+	if method == "" {
+		name, short = "class", "Fit a method for the structural class"
+	}
+	cmd = a.newTrainer(name, short, func(ctx context.Context, data []string) (encoding.BinaryMarshaler, error) {
+		chosen, err := analysis.ClassMethods.Select(method)
+		if err != nil {
+			return nil, err
+		} else if len(chosen) > 1 {
+			return nil, usagef("a model file holds one method; use one of %s", strings.Join(chosen.Names(), ", "))
+		}
+		if err := checkClassTuning(cmd, *tuning, chosen[0].Name); err != nil {
+			return nil, err
+		}
+		domains, err := a.loadUnrelatedDomains(ctx, data, excluded)
+		if err != nil {
+			return nil, err
+		}
+		return tuning.Options(chosen[0].Name, a.threads).Fit(ctx, domains)
+	})
+	cmd.Long = short + `.
+Your own data are FASTA with headers such as ">name all-alpha" or ">name a.1.1.2",
+or a table with the headings id, sequence and class.`
+	if method == "" {
+		cmd.Flags().StringVar(&method, "method", analysis.ClassMethods[0].Name, "the method's `NAME`")
+		cmd.Long += "\n\nMethods:\n" + listMethods(analysis.ClassMethods)
+	}
+	cmd.Flags().StringArrayVar(&excluded, "exclude", nil, "leave out the copies and homologues of this test `SET`")
+	tuning = addClassTuningFlags(cmd)
+	return cmd
+}
+
+func (a *app) loadUnrelatedDomains(ctx context.Context, data, excluded []string) ([]class.Domain, error) {
+	domains, err := a.loadDomains(ctx, data...)
+	if err != nil || excluded == nil {
+		return domains, err
+	}
+	tests, err := a.loadDomains(ctx, excluded...)
+	if err != nil {
+		return nil, err
+	}
+	kept, err := analysis.UnrelatedDomains(ctx, domains, tests, a.threads)
+	if err == nil {
+		a.note("left out %d of %d domains", len(domains)-len(kept), len(domains))
+	}
+	return kept, err
+}
