@@ -20,7 +20,7 @@ const sumTolerance = 0.02
 // line of the mistake when the design came from a file. The model keeps the
 // design's slices, which must not change afterwards.
 func (d Design) Build() (*Model, error) {
-	b := builder{graph: &graph{design: d, stateIndex: map[string]int{}}}
+	b := builder{graph: &graph{design: d, stateIndex: map[string]int{}, groupIndex: map[string]int{}}}
 	for _, step := range []func() error{
 		b.listStates, b.listLabels, b.listArcs, b.sortSilentStates, b.checkReach, b.tieArcs, b.listGroups,
 	} {
@@ -38,11 +38,13 @@ type graph struct {
 	// states holds Begin, the emitting states, the other silent ones, and End.
 	states     []State
 	stateIndex map[string]int
+	moduleOf   []int   // by state, its module's place in the design, or -1
 	emitting   int     // how many
 	silent     []int   // the states between the emitting ones and End, each before those that it leads to
 	out        [][]arc // by state
 	labels     string
 	groups     []string
+	groupIndex map[string]int
 	rows       []Row
 	lattice    *lattice
 }
@@ -76,14 +78,17 @@ func (b *builder) listStates() error {
 		lines[name] = line
 		return nil
 	}
-	all := slices.Clone(d.States)
-	for _, m := range d.Modules {
+	all, modules := slices.Clone(d.States), map[string]int{}
+	for k, m := range d.Modules {
 		states, arcs, err := m.expand()
 		if err != nil {
 			return d.errorf(m.Line, "module %q: %w", m.Name, err)
 		}
 		if err := claim(m.Name, m.Line); err != nil {
 			return err
+		}
+		for _, s := range states {
+			modules[s.Name] = k + 1
 		}
 		if all, b.moduleArcs = append(all, states...), append(b.moduleArcs, arcs...); len(all) > MaxStates {
 			return d.errorf(m.Line, "%w", errTooManyStates)
@@ -113,7 +118,7 @@ func (b *builder) listStates() error {
 	}
 	b.states = append(append(b.states, silent...), State{Name: End})
 	for i, s := range b.states {
-		b.stateIndex[s.Name] = i
+		b.stateIndex[s.Name], b.moduleOf = i, append(b.moduleOf, modules[s.Name]-1)
 	}
 	return nil
 }
@@ -280,22 +285,12 @@ func (b *builder) checkReach() error {
 
 // endsInStop reports whether s is the exit of a module in which paths can stop.
 func (b *builder) endsInStop(s int, previous [][]int) bool {
-	return b.owner(s) != b.states[s].Name && slices.ContainsFunc(previous[s], func(p int) bool { return b.states[p].Stop })
-}
-
-// moduleOf returns the index of the module that a state belongs to, or -1.
-func (g *graph) moduleOf(s int) int {
-	name := g.states[s].Name
-	dot := strings.LastIndexByte(name, '.')
-	if dot < 0 {
-		return -1
-	}
-	return slices.IndexFunc(g.design.Modules, func(m Module) bool { return m.Name == name[:dot] })
+	return b.moduleOf[s] >= 0 && slices.ContainsFunc(previous[s], func(p int) bool { return b.states[p].Stop })
 }
 
 // owner returns the name under which the design's author knows a state.
 func (g *graph) owner(s int) string {
-	if m := g.moduleOf(s); m >= 0 {
+	if m := g.moduleOf[s]; m >= 0 {
 		return g.design.Modules[m].Name
 	}
 	return g.states[s].Name
@@ -362,14 +357,15 @@ func (b *builder) tieArcs() error {
 func (b *builder) listGroups() error {
 	d := &b.design
 	for _, s := range b.states[1 : b.emitting+1] {
-		if !slices.Contains(b.groups, s.Group) {
+		if _, ok := b.groupIndex[s.Group]; !ok {
+			b.groupIndex[s.Group] = len(b.groups)
 			b.groups = append(b.groups, s.Group)
 		}
 	}
 	b.start.Emissions = slices.Repeat([]float64{1.0 / float64(Letters)}, Letters*len(b.groups))
 	for _, group := range d.Groups {
-		g := slices.Index(b.groups, group.Name)
-		if g < 0 {
+		g, ok := b.groupIndex[group.Name]
+		if !ok {
 			return d.errorf(group.Line, "no state is in the group %q%s", group.Name, suggest(group.Name, b.groups))
 		}
 		table := slices.Repeat([]float64{unstated}, Letters)

@@ -168,7 +168,7 @@ func (l *lattice) arrangeSteps(g *graph) {
 func (l *lattice) findRuns(g *graph) {
 	for s := 1; s <= g.emitting; s++ {
 		state := g.states[s]
-		c := class{slices.Index(g.groups, state.Group), strings.IndexByte(g.labels, state.Label), SetOf(string(state.Label))}
+		c := class{g.groupIndex[state.Group], strings.IndexByte(g.labels, state.Label), SetOf(string(state.Label))}
 		k := slices.Index(l.classes, c)
 		if k < 0 {
 			k, l.classes = len(l.classes), append(l.classes, c)

@@ -80,6 +80,9 @@ func (m *Model) StateIndex(name string) int {
 	return -1
 }
 
+// ModuleOf returns the place in Design.Modules of the module that holds one of States, or -1.
+func (m *Model) ModuleOf(state int) int { return m.moduleOf[state] }
+
 // Arcs returns every arc between States, with its present probability.
 func (m *Model) Arcs() []Arc {
 	var all []Arc
@@ -156,4 +159,9 @@ func normalise(values []float64) {
 			values[k] /= sum
 		}
 	}
+}
+
+// ReadsResidues reports whether any two emissions differ, which those of a bare design do not.
+func (m *Model) ReadsResidues() bool {
+	return slices.Min(m.parameters.Emissions) != slices.Max(m.parameters.Emissions)
 }

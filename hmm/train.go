@@ -97,7 +97,8 @@ func (m *Model) unexplained(e Example, err *NoPathError) Unexplained {
 	return u
 }
 
-func (t Training) check() error {
+// Check reports a setting that is out of range.
+func (t Training) Check() error {
 	inRange := func(v, most float64) bool { return v >= 0 && v <= most }
 	switch {
 	case t.Iterations < 1:
@@ -121,7 +122,7 @@ func (t Training) check() error {
 // Fit runs Baum-Welch from start on examples that are labelled, partly labelled
 // or unlabelled. It fails if no example can be explained.
 func (t Training) Fit(ctx context.Context, start *Model, examples []Example) (Fitted, error) {
-	if err := t.check(); err != nil {
+	if err := t.Check(); err != nil {
 		return Fitted{}, err
 	}
 	if len(examples) == 0 {

@@ -74,7 +74,7 @@ func ReadDesign(r io.Reader, file string) (Design, error) {
 				"iterations": &t.Iterations, "tolerance": &t.Tolerance, "pseudocount": &t.Pseudocount, "slack": &t.Slack, "noise": &t.Noise,
 				"discriminative": &t.Discriminative, "rate": &t.Rate, "subset": &t.Subset,
 			})
-			if err := t.check(); err != nil {
+			if err := t.Check(); err != nil {
 				d.fail(n, "training: %w", err)
 			}
 		},
