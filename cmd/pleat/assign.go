@@ -104,7 +104,7 @@ func (c *assignCommand) run(ctx context.Context, paths []string) error {
 				return r.err
 			case r.err != nil:
 				c.skip(r.err)
-				return nil
+				return nil //nolint:nilerr // the other files go on
 			}
 			c.warnAll(r.Structure.Warnings)
 			plotted, chains = append(plotted, r.Chains[:min(len(r.Chains), report.MostPanels-len(plotted))]...), chains+len(r.Chains)

@@ -7,8 +7,10 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
+	"pleat/data/sets"
 	"pleat/eval"
 	"pleat/internal/analysis"
 	"pleat/internal/input"
@@ -20,7 +22,8 @@ import (
 // loadTruth reads what score takes as true: labelled chains, or the states of
 // structures and DSSP files, which come under other ids than their predictions.
 func (a *app) loadTruth(ctx context.Context, path string) (chains []protein.Chain, fromStructures bool, err error) {
-	if _, err := os.Stat(path); err != nil && path != "-" {
+	isSet := slices.ContainsFunc(sets.Catalogue(), func(set sets.Set) bool { return strings.EqualFold(set.Name, path) })
+	if _, err := os.Stat(path); isSet || err != nil && path != "-" {
 		chains, err := a.loadChains(ctx, path) // a data set, or the error that lists them
 		return chains, false, err
 	}

@@ -83,7 +83,7 @@ func (c *compareCommand) run(ctx context.Context) error {
 	if c.out.path != "" && c.out.path != "-" {
 		c.note("%s: %s", comparison.Verdict, comparison.Sentence)
 	}
-	return c.out.plot(func() report.Figure { return report.ComparisonFigure(comparison) })
+	return c.out.plot(func() report.Figure { return report.ComparisonPanels(comparison) })
 }
 
 func (c *compareCommand) compare(comparer analysis.Comparer, sample analysis.Sample) (analysis.Comparison, []error, error) {

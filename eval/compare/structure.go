@@ -111,7 +111,7 @@ func (m *Model) rescue(e Evidence, structure protein.Fractions) (best float64, e
 		}
 		cd, _ := m.Likelier(reading, structure)
 		distance := miss(cd, structure)
-		if cost := math.Pow(conformal.Z95*distance, 2) + e.shapeCost(factor); distance <= structureLimit && cost < leastCost {
+		if cost := conformal.Z95*conformal.Z95*distance*distance + e.shapeCost(factor); distance <= structureLimit && cost < leastCost {
 			best, leastCost = factor, cost
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"pleat/internal/analysis"
 	"pleat/sequence"
@@ -21,7 +22,24 @@ func AssignmentFigure(chains []dssp.Chain) Figure {
 	for i, c := range chains {
 		figures[i] = Track{c.Sequence, []analysis.MethodPrediction{assignedRow(c.States)}}.figure(analysis.Unsure(c, analysis.LowConfidence))
 	}
-	return JoinFigures(figures...)
+	return JoinFigures(append(figures, stateKey("HGIEBTSX?"))...)
+}
+
+// stateKey explains the cartoons of the given states. A ? stands for low confidence.
+func stateKey(states string) Figure {
+	names := map[rune]string{
+		'H': "α helix", 'G': "3-10 helix", 'I': "π helix", 'E': "strand", 'B': "bridge", 'T': "turn", 'S': "bend",
+		protein.Masked: "unresolved", '?': "low pLDDT",
+	}
+	return Figure{trackWidth, cartoonHeight + 2*figureMargin, func(c draw.Canvas) {
+		row, top, label := trackRow{c, c.Min.X + trackMargin, 14, 0, 1}, c.Max.Y-figureMargin, sans(8)
+		for _, state := range states {
+			row.shade([]bool{state == '?'}, top)
+			row.cartoon(protein.States(state), top-cartoonHeight/2)
+			c.FillText(label, vg.Point{X: row.x(1) + 4, Y: top - 10}, names[state])
+			row.left = row.x(1) + label.Width(names[state]) + 15
+		}
+	}}
 }
 
 func assignedRow(states protein.States) analysis.MethodPrediction {
@@ -59,4 +77,14 @@ func ComparisonSpectrum(c analysis.Comparison) Figure {
 	p.Legend.Add("its 95% band", band)
 	placeLegend(p)
 	return stackFigure(620, []*plot.Plot{p}, []vg.Length{270})
+}
+
+// ComparisonPanels draws the spectrum, the fractions and the states, with the
+// structure's if there is one.
+func ComparisonPanels(c analysis.Comparison) Figure {
+	panels := append([]Figure{ComparisonSpectrum(c), FractionsFigure(c.Sources)}, ComparisonTracks(c)...)
+	if c.Structure != nil {
+		panels = append(panels, stateKey("X?"))
+	}
+	return JoinFigures(panels...)
 }

@@ -107,7 +107,7 @@ func (w classicWriter) appendResidue(dst []byte, i int) []byte {
 		if b.residue != none {
 			offset = w.serial(b.residue) - w.serial(i)
 		}
-		dst = fmt.Appendf(dst, "%6d,%4.1f", offset, float32(b.energy))
+		dst = fmt.Appendf(dst, "%6d,%4.1f", offset, b.energy)
 	}
 	return fmt.Appendf(dst, "  %6.3f%6.1f%6.1f%6.1f%6.1f%7.1f%7.1f%7.1f\n", w.carbonylCosine(i), r.kappa, r.alpha, r.Phi, r.Psi, r.CA.X, r.CA.Y, r.CA.Z)
 }

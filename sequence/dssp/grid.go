@@ -18,8 +18,7 @@ func eachCell(points []r3.Vec, reach float64, crowd int, visit func(inside, arou
 	cells := map[[3]int32][]int32{}
 	for i, p := range points {
 		key := [3]int32{int32(math.Floor(p.X / reach)), int32(math.Floor(p.Y / reach)), int32(math.Floor(p.Z / reach))}
-		inside := append(cells[key], int32(i))
-		if cells[key] = inside; len(inside) > crowd {
+		if cells[key] = append(cells[key], int32(i)); len(cells[key]) > crowd {
 			return errOverlap
 		}
 	}

@@ -112,7 +112,7 @@ func (p *cifParser) readLoop() error {
 	}
 	// CIF has no end mark, but the archives put a # line after every category.
 	if t.category == "atom_site" && p.kind == endToken && afterComment && !p.afterComment && len(p.sequences) > 0 {
-		return cutShort("its atoms stop without the # line that ends its other tables")
+		return cutShort("its atoms stop without the # line that ends its other tables (add one if they are all there)")
 	}
 	return nil
 }

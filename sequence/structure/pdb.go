@@ -69,7 +69,7 @@ func parsePDB(l *lines, b *builder) error {
 	declared := len(b.sequences) > 0
 	switch {
 	case p.open && (declared || b.Entry != "" || b.Models > 1):
-		return cutShort("its atoms stop with no TER or END record")
+		return cutShort("its atoms stop with no TER or END record (add one if they are all there)")
 	case p.open && len(b.drafts) > 1 && !b.drafts[len(b.drafts)-1].Complete && b.drafts[len(b.drafts)-2].Complete:
 		return cutShort("it ends in the middle of a residue")
 	case declared && !ended && b.Models > 0 && len(p.chainsSeen) < len(b.sequences):
