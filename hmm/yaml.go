@@ -233,7 +233,7 @@ func (d *yamlDesign) group(name, value *yaml.Node) {
 		var p float64
 		d.value(key, "an amino acid", &letter)
 		d.value(value, "the probability of "+key.Value, &p)
-		g.Emissions[letter] = p
+		g.Emissions[bytes.ToUpper([]byte{letter})[0]] = p
 	})
 	d.Groups = append(d.Groups, g)
 }
