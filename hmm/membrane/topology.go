@@ -83,6 +83,9 @@ const (
 // Classes lists every class.
 var Classes = [...]Class{Globular, Secreted, Helical, SignalHelical, Barrel}
 
+// InMembrane reports a class with helices or strands.
+func (c Class) InMembrane() bool { return c == Helical || c == SignalHelical || c == Barrel }
+
 // Class returns the kind of protein that has this topology.
 func (t Topology) Class() Class {
 	switch helix, signal := t.has(Helix), t.Cleavage() > 0; {
