@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,7 +37,7 @@ Methods:
 	cmd.Flags().StringVar(&modelPath, "model", "", "score the model in `FILE`, frozen")
 	cmd.Flags().StringVar(&subsetPath, "subset", "", "also give the accuracy on the domains whose ids are in `FILE`")
 	addParsed(cmd, &scan.Rules, "rule", "the `RULES`, with commas: "+classRules, lowerCaseList)
-	addParsed(cmd, &scan.Orders, "order", "lpcc, cepstrum, acf: the `ORDERS`, such as 4 or 2,4,8 or 1-30", parseOrders)
+	addParsed(cmd, &scan.Orders, "order", "lpcc, cepstrum, acf: the `ORDERS`, such as 4 or 2,4,8 or 1-30", countsUpTo(class.MaxOrder))
 	addParsed(cmd, &scan.Scales, "scale", "lpcc, cepstrum, acf: the `SCALES`, with commas: "+classScales, lowerCaseList)
 	cmd.Flags().BoolVar(&scan.Demean, "demean", false, classDemean)
 	for _, tuning := range []string{"rule", "order", "scale", "demean"} {
@@ -92,33 +89,6 @@ func lowerCaseList[T ~string](text string) (list []T, err error) {
 		list = append(list, item)
 	}
 	return list, nil
-}
-
-func parseOrder(text string) (int, error) {
-	order, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || order < 1 || order > class.MaxOrder {
-		return 0, fmt.Errorf("want an order from 1 to %d", class.MaxOrder)
-	}
-	return order, nil
-}
-
-// parseOrders reads numbers and ranges, such as 1-4,8.
-func parseOrders(text string) (orders []int, err error) {
-	for field := range strings.SplitSeq(text, ",") {
-		var ends []int
-		for _, end := range strings.SplitN(field, "-", 2) {
-			order, err := parseOrder(end)
-			if err != nil {
-				return nil, err
-			}
-			ends = append(ends, order)
-		}
-		for order := slices.Min(ends); order <= slices.Max(ends); order++ {
-			orders = append(orders, order)
-		}
-	}
-	slices.Sort(orders)
-	return slices.Compact(orders), nil
 }
 
 func readIDs(r io.Reader, name string) (map[string]bool, error) {

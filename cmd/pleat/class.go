@@ -88,7 +88,7 @@ func lowerCase[T ~string](text string) (T, error) {
 func addClassTuningFlags(cmd *cobra.Command) *analysis.ClassTuning {
 	t := &analysis.ClassTuning{}
 	addParsed(cmd, &t.Rule, "rule", "class the features by this `RULE`: "+classRules, lowerCase)
-	addParsed(cmd, &t.Order, "order", "lpcc, cepstrum, acf: the `NUMBER` of coefficients (default 4, and 30 for acf)", parseOrder)
+	addParsed(cmd, &t.Order, "order", "lpcc, cepstrum, acf: the `NUMBER` of coefficients (default 4, and 30 for acf)", countUpTo(class.MaxOrder))
 	addParsed(cmd, &t.Scale, "scale", "lpcc, cepstrum, acf: the `SCALE`: "+classScales, lowerCase)
 	cmd.Flags().BoolVar(&t.Demean, "demean", false, classDemean)
 	return t

@@ -23,7 +23,7 @@ var ClassMethods = Methods[class.Domain, *class.Model]{
 }
 
 func newClassMethod(features class.Features, file, summary string) classMethod {
-	decode := func(data []byte) (*class.Model, error) { return class.Decode(data, networkStates()) }
+	decode := func(data []byte) (*class.Model, error) { return class.Decode(data, networkStates(protein.Eight)) }
 	return classMethod{
 		Name: string(features), Summary: summary, Kind: class.Kind, Decode: decode,
 		Fit: func(ctx context.Context, domains []class.Domain, s Settings) (*class.Model, error) {
@@ -35,14 +35,14 @@ func newClassMethod(features class.Features, file, summary string) classMethod {
 }
 
 // networkStates predicts with the embedded network, which it decodes on first use.
-func networkStates() class.StatePredictor {
+func networkStates(alphabet protein.Alphabet) func(protein.Sequence) ([]float32, error) {
 	load := sync.OnceValues(func() (*network.Model, error) { return embedded(network.Kind, network.Decode) })
 	return func(seq protein.Sequence) ([]float32, error) {
 		model, err := load()
 		if err != nil {
 			return nil, err
 		}
-		p, err := model.Predict(seq, protein.Eight)
+		p, err := model.Predict(seq, alphabet)
 		return p.Probabilities, err
 	}
 }
@@ -59,7 +59,7 @@ type ClassTuning struct {
 // Options returns those of the named method.
 func (t ClassTuning) Options(method string, threads int) class.Options {
 	o := class.Defaults(class.Features(method))
-	o.States, o.Threads = networkStates(), threads
+	o.States, o.Threads = networkStates(protein.Eight), threads
 	if t.Rule != "" {
 		o.Rule = t.Rule
 	}

@@ -92,5 +92,5 @@ func classConfusionFigure(r analysis.BenchResult, names []string) Figure {
 			plots = append(plots, calibrationPlot(s.Method, s.Calibration))
 		}
 	}
-	return gridFigure(plots, 3, 235, 215)
+	return gridFigure(plots, 4, 235, 215)
 }
