@@ -22,5 +22,5 @@
 // weight 1, then without them and weight -1. The [Expectations] are then the
 // gradient for the logarithms of the [Parameters] and for the outside scores.
 //
-// Logarithms are natural, and positions count from 0.
+// Logarithms are natural. Positions count from 0, but for those of a [Constraint].
 package hmm

@@ -44,6 +44,7 @@ func ReadDesign(r io.Reader, file string) (Design, error) {
 	if err != nil {
 		return Design{}, err
 	}
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as pasted from slides and web pages
 	d := &yamlDesign{Design: Design{File: file, Training: DefaultTraining(), Decoder: PosteriorViterbi}}
 	if strings.HasPrefix(text, ">") {
 		return Design{}, d.errorf(1, "this looks like sequences, and a model is needed here")
@@ -103,6 +104,8 @@ func (d *yamlDesign) syntaxError(err error, text string) error {
 	if match := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		cause = match[2]
+	} else if strings.HasPrefix(cause, "found ") || strings.HasPrefix(cause, "did not find") || strings.HasPrefix(cause, "mapping values") {
+		line = 1 // the parser numbers every line but the first
 	}
 	if tab := regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`).FindStringIndex(text); tab != nil {
 		return d.errorf(1+strings.Count(text[:tab[0]], "\n"), "the line is indented with a tab; YAML needs spaces")
@@ -191,9 +194,13 @@ func (d *yamlDesign) value(n *yaml.Node, what string, target any) {
 	case *string:
 		*target = n.Value
 	}
-	if !ok && n.Value != "" {
+	switch {
+	case ok:
+	case isEmpty(n):
+		d.fail(n, "%s has no value; want %s", what, want)
+	case n.Kind == yaml.ScalarNode:
 		d.fail(n, "%s is %q; want %s", what, n.Value, want)
-	} else if !ok {
+	default:
 		d.fail(n, "%s must be %s", what, want)
 	}
 }

@@ -58,6 +58,8 @@ var mistakes = map[string]string{
 	`m.yaml:2: module "h": give one group, or groups`:                     "modules:\n  h: {kind: chain, label: M, length: 3, groups: [a, b]}\n",
 	`m.yaml:2: module "h": the model has more than the limit`:             "modules:\n  h: {kind: chain, label: M, length: 999999999999}\n",
 	`m.yaml:2: no arc leaves "h"`:                                         "modules:\n  h: {kind: chain, label: M, length: 2}\nstates: {a: {label: I, stop: true}}\narcs: {begin: a, a: h}\n",
+	`m.yaml:1: name has no value`:                                         "name:\n",
+	`m.yaml:1: this is not valid YAML (found`:                             "```yaml\n",
 	`m.yaml:1: unknown decoder "best"`:                                    "decoder: best\n",
 	`m.yaml:1: training: iterations is 0`:                                 "training: {iterations: 0}\n",
 }
@@ -71,7 +73,7 @@ func TestErrorsNameTheLineAndTheMistake(t *testing.T) {
 }
 
 func TestUnstatedProbabilitiesShareTheRest(t *testing.T) {
-	m := must(parse("\ufeff" + strings.ReplaceAll(twoStates+"arcs:\n  begin: [loop: 0, helix]\n  helix: [helix: 0.8, loop, end]\n  loop: end\ngroups: {loop: {a: 0.81}}\n", "\n", "\r\n")))
+	m := must(parse("\ufeff" + strings.ReplaceAll(twoStates+"arcs:\n  begin: [loop: 0, helix]\n  helix: [helix: 0.8, loop, end]\n  loop:\u00a0end\ngroups: {loop: {a: 0.81}}\n", "\n", "\r\n")))
 	if p := m.Parameters(); !floats.EqualApprox(p.Arcs, []float64{0, 1, 1, 0.8, 0.1, 0.1}, 1e-12) || !floats.EqualApprox(p.Emissions[:2], []float64{0.81, 0.01}, 1e-12) {
 		t.Errorf("got %v", p)
 	}
