@@ -14,7 +14,7 @@ import (
 
 // bands is shaped like a helical protein's spectrum, in mdeg.
 func bands(nm float64) float64 {
-	band := func(centre, width float64) float64 { return math.Exp(-math.Pow((nm-centre)/width, 2)) }
+	band := func(centre, width float64) float64 { return math.Exp(-(nm - centre) * (nm - centre) / (width * width)) }
 	return 20*band(192, 8) - 9*band(208, 6.5) - 10*band(222, 10)
 }
 

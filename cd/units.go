@@ -21,7 +21,7 @@ const (
 // MREPerDeltaEpsilon is the mean residue ellipticity of Δε = 1.
 const MREPerDeltaEpsilon = 3298
 
-// TypicalResidueWeight, in g/mol, stands in when there is no sequence.
+// TypicalResidueWeight stands in when there is no sequence. It is in g/mol.
 const TypicalResidueWeight = 110
 
 // ParseUnit returns the unit of that name.

@@ -108,7 +108,8 @@ func findRoles(b block, labels []columnLabel, x, from, to int) (r columnRoles) {
 		case namesVoltage(name) && within(b, column, 0, 1e9), name == "" && len(r.signals) > len(r.voltages) && within(b, column, 100, 1300):
 			// No CD spectrum stays at hundreds: in any unit it passes through zero.
 			r.voltages = append(r.voltages, slices.Repeat([]int{column}, len(r.signals)-len(r.voltages))...)
-		case column < x && labels[column].unit == "" && !strings.HasPrefix(strings.ToUpper(name), "CD"):
+		case column < x && x+1 < to && labels[column].unit == "" && !strings.HasPrefix(strings.ToUpper(name), "CD"):
+			// Row numbers and the like, unless x is the last column.
 		case namesOtherSignal(name), namesTemperature(name), namesTime(name):
 			r.ignored = append(r.ignored, name)
 		case name == "" && to == x+4 && column == x+3 && len(r.voltages) == 1 && within(b, column, -0.5, 8):

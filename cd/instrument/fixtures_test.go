@@ -156,6 +156,7 @@ var tables = []struct{ name, text, want string }{
 	{"named columns", "Wavelength (nm),Abs,CD (mdeg),SD,HT (V)\n222,.1,-1,.2,300\n221,.2,-2,.3,301\n220,.3,-3,.1,302\n", `wavelength mdeg "CD" 3(222:-1 220:-3/302)`},
 	{"pasted from JASCO", "222\t-1\t300\t.1\n221\t-2\t301\t.2\n220\t-3\t303\t.3\n", `wavelength  "" 3(222:-1 220:-3/303)`},
 	{"row of units", "Wavelength,wt,mutant\nnm,mdeg,mdeg\n222,-1,-4\n221,-2,-5\n220,-3,-6\n", `wavelength mdeg "wt" 3(222:-1 220:-3) "mutant" 3(222:-4 220:-6)`},
+	{"wavelength last", "b,a,nm\n-4,-1,222\n-5,-2,221\n-6,-3,220\n", `wavelength  "b" 3(222:-4 220:-6) "a" 3(222:-1 220:-3)`},
 	{"ragged", "nm,a,b\n223,,-3\n222,-1,-4\n221,-2,-5\n220,-3,\n", `wavelength  "a" 3(222:-1 220:-3) "b" 3(223:-3 221:-5)`},
 	{"pairs", "222,-1,232,-4\n221,-2,230,-5\n220,-3,228,-6\n", `wavelength  "1" 3(222:-1 220:-3) "2" 3(232:-4 228:-6)`},
 	{"headed pairs", "a,,b,\nnm,CD,nm,CD\n222,-1,232,-4\n221,-2,230,-5\n220,-3,228,-6\n", `wavelength  "a" 3(222:-1 220:-3) "b" 3(232:-4 228:-6)`},

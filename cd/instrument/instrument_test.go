@@ -3,6 +3,8 @@ package instrument
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +58,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{"#DIV/0!,0.5\n222,-1\n221,-2\n220,-3\n", `f:1: column 1 holds "#DIV/0!"`},
 		{"223 1\n222 (1.5)\n221 2\n220 3\n", `f:2: column 2 holds "(1.5)"`},
 		{"nm,CD\n0.222,-1\n0.221,-2\n0.220,-3\n", "f: the x axis is said to be wavelength"},
+		{"223     -3\n222  -1  -4\n221  -2  -5\n220  -3  -6\n", "f:1: this row has 2 columns and others have 3"},
 		{"222,-1,5\n221,-0,25\n220,3,05\n", "f:1: commas seem to be both"},
 		{"nm,CD\n222,-1,5\n221,-2,25\n220,3,15\n", "f:2: commas seem to be both"},
 		{"222 -1\n221 -2\n221 -7\n220 -3\n", "f:3: 221 is also on line 2"},
@@ -144,4 +147,18 @@ func FuzzPlain(f *testing.F) {
 	}
 	f.Add([]byte("225 -1\n220 -3\n215 -2\n210 -3\n205 -1\n"))
 	fuzz(f)
+}
+
+func BenchmarkRead(b *testing.B) {
+	var rows strings.Builder
+	for i := range 351 {
+		fmt.Fprintf(&rows, "%.4f\t%.6f\t%.3f\n", 260-0.2*float64(i), math.Sin(float64(i)/50), 300+float64(i*i)/400)
+	}
+	for name, text := range map[string]string{"JASCO": jascoHead + rows.String(), "plain": rows.String()} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				read(b, text)
+			}
+		})
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pleat/cd"
 	"pleat/internal/table"
@@ -66,23 +67,26 @@ func findXColumns(t *table.Table) []int {
 // the first counts the rows.
 func firstXColumn(rows []table.Row) int {
 	most := func(test func(table.Row) bool) bool { return 3*countRows(rows, test) > len(rows) }
+	namesCondition := func(cell string) bool {
+		return !table.IsNumber(cell) && (namesTemperature(cell) || namesDenaturant(cell))
+	}
 	for column := range 8 {
 		if !most(func(r table.Row) bool { return table.IsNumber(r.Cell(column)) }) || isConstant(rows, column) {
 			continue
 		}
 		numbered := 0
 		for i := 1; i < len(rows); i++ {
+			if rows[i].Cell(column+2) == "" || strings.Contains(rows[i].Cell(column), ".") {
+				continue
+			}
 			this, err1 := strconv.Atoi(rows[i].Cell(column))
 			last, err2 := strconv.Atoi(rows[i-1].Cell(column))
-			if err1 == nil && err2 == nil && this == last+1 && this <= len(rows) && rows[i].Cell(column+2) != "" {
+			if err1 == nil && err2 == nil && this == last+1 && this <= len(rows) {
 				numbered++
 			}
 		}
-		heading := slices.ContainsFunc(rows, func(r table.Row) bool {
-			next := r.Cell(column + 1)
-			return !table.IsNumber(next) && (namesTemperature(next) || namesDenaturant(next)) && axisIn(r.Cell(column)) != cd.Temperature
-		})
-		if 3*numbered > len(rows) && (heading || most(func(r table.Row) bool { return looksLikeWavelength(r.Cell(column + 1)) })) {
+		headed := func(r table.Row) bool { return namesCondition(r.Cell(column+1)) && !namesCondition(r.Cell(column)) }
+		if 3*numbered > len(rows) && (slices.ContainsFunc(rows, headed) || most(func(r table.Row) bool { return looksLikeWavelength(r.Cell(column + 1)) })) {
 			column++
 		}
 		return column

@@ -78,6 +78,9 @@ func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plai
 	var found []plainTrace
 	var labels []columnLabel
 	for i, b := range passes {
+		if err := checkNoCellMissing(b); err != nil {
+			return nil, err
+		}
 		if len(b.header) > 0 || len(labels) < b.width() {
 			labels = labelColumns(b, x, from, to)
 		}
@@ -112,6 +115,24 @@ func checkSplitDecimals(b block, x int) error {
 	// A heading for x and one signal tells the same, whatever the digits.
 	if split || len(b.heading().Cells) == 2 && namesWavelength(b.heading().Cell(0)) && !namesTemperature(b.heading().Cell(1)) {
 		return input.Errorf(b.table.File, b.rows[0].Line, "commas seem to be both the decimal mark and the separator; save the file with semicolons, tabs or decimal points")
+	}
+	return nil
+}
+
+// checkNoCellMissing refuses rows of different lengths in a file split at spaces,
+// where the numbers after a gap would slip into the wrong columns.
+func checkNoCellMissing(b block) error {
+	if b.table.Delimiter != ' ' {
+		return nil
+	}
+	width := b.width()
+	if longest := b.rows[slices.IndexFunc(b.rows, func(r table.Row) bool { return len(r.Cells) == width })]; !table.IsNumber(longest.Cell(width - 1)) {
+		return nil // a remark
+	}
+	for _, row := range b.rows {
+		if n := len(row.Cells); n > 1 && n < width {
+			return input.Errorf(b.table.File, row.Line, "this row has %d columns and others have %d, and spaces cannot show which is missing; save the file with tabs or commas", n, width)
+		}
 	}
 	return nil
 }

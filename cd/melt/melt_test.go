@@ -156,7 +156,7 @@ func TestMainChangeIgnoresANoisyEnd(t *testing.T) {
 			noise = 50
 		}
 		for j, x := range c.X {
-			s.Signal.Set(i, j, math.Exp(-math.Pow((nm-222)/12, 2))*(8*thermal.unfolded(x, midpoint, 300)-10)+noise*random.NormFloat64())
+			s.Signal.Set(i, j, math.Exp(-(nm-222)*(nm-222)/144)*(8*thermal.unfolded(x, midpoint, 300)-10)+noise*random.NormFloat64())
 		}
 	}
 	nm, y, err := s.MainChange(func(a mat.Matrix) ([]float64, error) {

@@ -33,6 +33,7 @@ otherwise. The steps run in this order: average, subtract the baseline, zero,
 drop noise, smooth, resample, cut the range, change the unit.
 
 The format two-column is what DichroWeb and BeStSel take.
+
 ` + spectrumFormats,
 		Example: `  pleat cd convert scan.jws -o scan.csv --plot scan.png
   pleat cd convert scans.dat --average --baseline buffer.dat --concentration 0.2mg/ml --path-length 1mm --to mre

@@ -37,7 +37,7 @@ with 95% intervals. A series with no transition says so and gives no midpoint.
 
 A series is a scan over temperature or denaturant at one wavelength, a file with a
 spectrum for each condition, or a file for each condition. Whole spectra also give
-their SVD, and the structure at each condition if their unit is known.`,
+their SVD, and if their unit is known, the structure at each condition by one --method.`,
 		Example: `  pleat cd melt ramp.csv --plot melt.png
   pleat cd melt lysozyme_*C.txt --baseline buffer.txt --concentration 0.2mg/ml --path-length 1mm
   pleat cd melt urea.csv --conditions 0:8:0.5 --variable denaturant --wavelength 222

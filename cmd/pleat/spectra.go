@@ -92,13 +92,14 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 	}
 	var files []cd.Measurement
 	for _, path := range paths {
-		if m, err := read(f.app, path, instrument.Read); err != nil {
+		m, err := read(f.app, path, instrument.Read)
+		if err != nil {
 			failures = append(failures, err)
-		} else {
-			files = append(files, m)
-			for _, warning := range m.Warnings {
-				f.app.warn(m.File + ": " + warning)
-			}
+			continue
+		}
+		files = append(files, m)
+		for _, warning := range m.Warnings {
+			f.app.warn(m.File + ": " + warning)
 		}
 	}
 	samples, errs := f.recipe.Samples(files)

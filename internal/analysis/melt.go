@@ -83,6 +83,10 @@ func (a Melter) analyse(ctx context.Context, s series) (Melt, error) {
 	}
 	if s.conditions == nil {
 		m.X, m.Y, m.Wavelength = traces[0].X, traces[0].Signal, source.Monitored
+		limit := cd.Processing{VoltageLimit: a.Recipe.VoltageLimit}.VoltageLimitOf(*source)
+		if i := slices.IndexFunc(traces[0].Voltage, func(volts float64) bool { return volts > limit }); limit > 0 && i >= 0 {
+			m.Warnings = append(m.Warnings, fmt.Sprintf("the detector voltage passes %g V at %g, so the signal may fade for want of light and not by unfolding", limit, m.X[i]))
+		}
 		if a.Wavelength != 0 && a.Wavelength != m.Wavelength {
 			m.Warnings = append(m.Warnings, "it was measured at one wavelength, so --wavelength is not used")
 		}

@@ -18,9 +18,10 @@ var CDMethods = Methods[cd.Reference, cd.Estimator]{
 		Fit: func(ctx context.Context, references []cd.Reference, _ Settings) (cd.Estimator, error) {
 			return as[cd.Estimator](mixture.Options{}.Fit(ctx, references))
 		},
+		Shipped: func() (cd.Estimator, error) { return as[cd.Estimator](shippedMixture()) }, ShippedData: []string{"smp180", "disordered"},
 	}, mixture.Kind, mixture.Decode),
 	stored(cdMethod{
-		Name: "svd", Summary: "Haner and Mobley's projector and basis; for teaching",
+		Name: "svd", Summary: "Haner and Mobley's projector and basis; for teaching", ShippedData: []string{"sp175"},
 		Fit: func(ctx context.Context, references []cd.Reference, s Settings) (cd.Estimator, error) {
 			return as[cd.Estimator](svd.Options{Rank: s.Rank, FourClasses: s.FourClasses}.Fit(ctx, references))
 		},

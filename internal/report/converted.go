@@ -128,7 +128,7 @@ func ConvertedFigure(columns []analysis.Converted) Figure {
 	signals.Y.Min, signals.Y.Max = max(signals.Y.Min, low-(high-low)/4), min(signals.Y.Max, high+(high-low)/4)
 	placeLegend(signals)
 	if !anyVoltage {
-		return stackFigure(620, []*plot.Plot{signals}, []vg.Length{300})
+		return gridFigure([]*plot.Plot{signals}, 1, 620, 312)
 	}
 	voltages.Y.Tick.Marker = roundTicks{5}
 	voltages.Y.Max += (voltages.Y.Max - voltages.Y.Min) / 3 // room for the legend

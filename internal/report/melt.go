@@ -103,7 +103,7 @@ func meltSentence(m analysis.Melt) string {
 	span := fmt.Sprintf("%.4g and %.4g %s", m.X[0], m.X[len(m.X)-1], conditionUnit(m))
 	switch m.Finding {
 	case melt.None:
-		return "NO TRANSITION between " + span + ": the signal changes gradually or not at all, so there is no midpoint to give."
+		return "NO TRANSITION between " + span + ": a gradual change, or none, fits the points as well as a step does, so there is no midpoint to give."
 	case melt.Incomplete:
 		cause := "the signal bends, but makes no step between two baselines, so there is no midpoint to give."
 		if o := m.Outside; o != nil && math.IsInf(o.High, 1) {

@@ -53,12 +53,35 @@ func parse(cell string) (n number, ok bool) {
 	return n, !math.IsNaN(n.decimal) || !math.IsNaN(n.thousands)
 }
 
-func notNumeric(r rune) bool { return (r < '0' || r > '9') && !strings.ContainsRune(".,+-eE ", r) }
+func notNumeric(r rune) bool {
+	return (r < '+' || r > '9' || r == '/') && r != 'e' && r != 'E' && r != ' '
+}
 
 // IsNumber reports whether a cell is a finite number with either decimal mark.
 func IsNumber(cell string) bool {
+	if isPlain(cell) {
+		return true
+	}
 	_, ok := parse(cell)
 	return ok
+}
+
+// isPlain reports digits with at most a minus and a point, as nearly every cell
+// is. It spares them the full parse.
+func isPlain(cell string) bool {
+	const longest = 100 // so that it is finite
+	digits, points := 0, 0
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case c >= '0' && c <= '9':
+			digits++
+		case c == '.':
+			points++
+		case c != '-' || i > 0:
+			return false
+		}
+	}
+	return digits > 0 && digits < longest && points <= 1
 }
 
 // findMarks looks at rows that open with a number, so that a title has no say.
@@ -85,10 +108,8 @@ func findMarks(rows []Row) marks {
 // the comma in 1,234 is a decimal mark; if none does, that is an error.
 func (t *Table) Number(row Row, column int) (float64, error) {
 	cell := row.Cell(column)
-	if !t.marks.comma && !strings.ContainsAny(cell, "nNxX_") { // not NaN, Inf or Go's own syntax
-		if value, err := strconv.ParseFloat(cell, 64); err == nil {
-			return value, nil
-		}
+	if !t.marks.comma && isPlain(cell) {
+		return strconv.ParseFloat(cell, 64)
 	}
 	n, ok := parse(cell)
 	switch {

@@ -19,7 +19,8 @@ func Read(data []byte, file string, limit int64) ([]*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []*Table{Parse(text, file)}, nil
+		t, err := parseWithin(text, file, limit)
+		return []*Table{t}, err
 	}
 	tables, err := readWorkbook(data, file, limit)
 	if err == nil && len(tables) == 0 {
@@ -29,6 +30,22 @@ func Read(data []byte, file string, limit int64) ([]*Table, error) {
 		return nil, input.Errorf(file, 0, "this zip file cannot be read as an xlsx workbook (%w); unpack it, or save the sheet as xlsx or CSV", err)
 	}
 	return tables, nil
+}
+
+// parseWithin refuses text whose shape would cost far more than its size: very
+// many short lines, or a few long ones among them.
+func parseWithin(text, file string, limit int64) (*Table, error) {
+	const perLine = 32 // bytes of limit
+	if lines := int64(strings.Count(text, "\n")); lines > limit/perLine {
+		return nil, input.Errorf(file, 0, "it has more than the limit of %d lines", limit/perLine)
+	}
+	t := Parse(text, file)
+	for _, row := range t.Rows {
+		if int64(len(row.Cells))*int64(len(t.Rows)) > limit {
+			return nil, input.Errorf(file, row.Line, "%d columns by %d rows are more than the limit of %d cells", len(row.Cells), len(t.Rows), limit)
+		}
+	}
+	return t, nil
 }
 
 func readWorkbook(data []byte, file string, limit int64) ([]*Table, error) {
@@ -48,8 +65,11 @@ func readWorkbook(data []byte, file string, limit int64) ([]*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		limit -= int64(len(text))
-		if t := Parse(text, file); len(t.Rows) > 0 {
+		t, err := parseWithin(text, file, limit)
+		if err != nil {
+			return nil, err
+		}
+		if limit -= int64(len(text)); len(t.Rows) > 0 {
 			if t.Sheet = sheet; len(sheets) > 1 {
 				t.File += "[" + sheet + "]"
 			}

@@ -39,6 +39,7 @@ type Table struct {
 func Parse(text, file string) *Table {
 	lines := strings.Split(text, "\n")
 	t := &Table{File: file, Delimiter: chooseDelimiter(lines)}
+	t.Rows = make([]Row, 0, len(lines))
 	for i, line := range lines {
 		if cells := split(line, t.Delimiter); len(cells) > 0 {
 			t.Rows = append(t.Rows, Row{i + 1, cells})
@@ -56,6 +57,9 @@ func chooseDelimiter(lines []string) rune {
 	for _, delimiter := range "\t;,| " {
 		score := 0
 		for i := 0; i < len(lines); i += 1 + len(lines)/sampled {
+			if delimiter != ' ' && !strings.ContainsRune(lines[i], delimiter) {
+				continue
+			}
 			cells := split(lines[i], delimiter)
 			numbers, glued := 0, 0
 			for _, cell := range cells {

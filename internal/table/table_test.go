@@ -112,6 +112,14 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestCostlyShapesAreRefused(t *testing.T) {
+	for _, text := range []string{strings.Repeat("\n", 200), strings.Repeat("1,", 200) + strings.Repeat("\n1,2", 50)} {
+		if _, err := Read([]byte(text), "f", 4096); err == nil || !strings.Contains(err.Error(), "more than the limit") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("x;y\n1;\"2,5\"\n3;1.234,5\n")
 	f.Add("1 −2\t3|1'000\n")

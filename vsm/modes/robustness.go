@@ -1,0 +1,98 @@
+package modes
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"pleat/vsm"
+)
+
+// Shuffled returns the singular values of a standardised matrix after each of its
+// columns is shuffled on its own, and it is standardised again. That keeps each
+// column's values, and destroys whatever the columns share.
+func (p Preparation) Shuffled(a *mat.Dense, rng *rand.Rand) ([]float64, error) {
+	rows, columns := a.Dims()
+	byColumn := mat.DenseCopyOf(a.T())
+	for j := range columns {
+		column := byColumn.RawRowView(j)
+		rng.Shuffle(rows, func(i, k int) { column[i], column[k] = column[k], column[i] })
+	}
+	shuffled := mat.DenseCopyOf(byColumn.T())
+	if p.Standardise(shuffled); floats.Norm(shuffled.RawMatrix().Data, 1) == 0 {
+		return make([]float64, min(rows, columns)), nil
+	}
+	modes, err := DecomposeLeading(shuffled, 0)
+	return Values(modes), err
+}
+
+// Values returns the singular values of modes.
+func Values(modes []Mode) []float64 {
+	values := make([]float64, len(modes))
+	for k, m := range modes {
+		values[k] = m.Value
+	}
+	return values
+}
+
+// Stability says what becomes of the leading modes when columns are left out.
+type Stability struct {
+	Without []string  `json:"without"`
+	Values  []float64 `json:"singular_values"`
+	// Cosines compare each mode's amplitudes, over the columns that are left, with its new ones.
+	Cosines []float64 `json:"cosines"`
+	// Overlap, from 0 to 1, is the share of their span that the new modes span. It
+	// stays high when modes of nearly equal size merely mix.
+	Overlap float64 `json:"overlap"`
+}
+
+// Without standardises and decomposes a Complete matrix again without some
+// columns, and compares the result with the leading modes of the whole.
+func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability, error) {
+	var s Stability
+	var kept []int
+	for j, name := range m.Columns {
+		if slices.Contains(dropped, j) {
+			s.Without = append(s.Without, name)
+		} else {
+			kept = append(kept, j)
+		}
+	}
+	if len(kept) < max(2, len(leading)) {
+		return s, fmt.Errorf("%d columns would be left, too few for %d modes; leave out fewer, or lower --rank", len(kept), len(leading))
+	}
+	a := m.WithColumns(kept).Values
+	p.Standardise(a)
+	modes, err := DecomposeLeading(a, 0)
+	if err != nil {
+		return s, err
+	}
+	s.Values = Values(modes)
+	var basis [][]float64 // of the old modes' span
+	for k, old := range leading {
+		shape := make([]float64, len(kept))
+		for n, j := range kept {
+			shape[n] = old.Amplitudes[j]
+		}
+		if p.Centre || p.Normalise { // the new modes have no mean
+			floats.AddConst(-floats.Sum(shape)/float64(len(shape)), shape)
+		}
+		s.Cosines = append(s.Cosines, math.Abs(floats.Dot(vsm.Unit(shape), vsm.Unit(modes[k].Amplitudes))))
+		for _, earlier := range basis {
+			floats.AddScaled(shape, -floats.Dot(shape, earlier), earlier)
+		}
+		if floats.Norm(shape, 2) > 1e-8 {
+			basis = append(basis, vsm.Unit(shape))
+		}
+	}
+	for _, shape := range basis {
+		for _, mode := range modes[:len(leading)] {
+			s.Overlap += math.Pow(floats.Dot(shape, mode.Amplitudes), 2) / float64(len(leading))
+		}
+	}
+	return s, nil
+}
