@@ -4,7 +4,7 @@ MODELS := data/models
 # Later models are calibrated on earlier ones, so each step embeds the last.
 PLEAT := go run ./cmd/pleat
 
-.PHONY: build test test-arm64 lint models cd-models gor-models compare-models need-data
+.PHONY: build dist test test-arm64 lint models cd-models gor-models compare-models need-data
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o pleat ./cmd/pleat
@@ -13,6 +13,23 @@ build:
 test:
 	go test ./...
 
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+VERSION = $(shell git describe --tags --always --dirty)
+
+# Static archives with the docs, the examples and shell completions, in dist/.
+dist:
+	rm -rf dist && mkdir -p dist/completions
+	for shell in bash zsh fish powershell; do $(PLEAT) completion $$shell > dist/completions/pleat.$$shell || exit; done
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=pleat-$(VERSION)-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags='-s -w' -o dist/$$name/ ./cmd/pleat && \
+		cp -R README.md LICENSE docs examples dist/completions dist/$$name && rm dist/$$name/examples/*.go && \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi && \
+		rm -r dist/$$name || exit; \
+	done
+	rm -r dist/completions
+	cd dist && shasum -a 256 pleat-* > SHA256SUMS
+
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/nn
 
@@ -20,7 +37,7 @@ lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-include $(MODELS)/network.mk
+include $(MODELS)/*.mk
 
 models: cd-models gor-models network-models compare-models
 

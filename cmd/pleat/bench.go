@@ -16,7 +16,8 @@ func (a *app) newBenchCommand() *cobra.Command {
 	group.Example = `  pleat bench sequence --data cb513 --method gor1,gor3,gor4
   pleat bench cd --data sp175 --method all --plot cd.svg
   pleat bench combined --data sp175 --method all`
-	group.AddCommand(a.newBenchSequenceCommand(), a.newBenchCDCommand(), a.newBenchCombinedCommand())
+	group.AddCommand(a.newBenchSequenceCommand(), a.newBenchCDCommand(), a.newBenchCombinedCommand(),
+		a.newBenchMembraneCommand(), a.newBenchClassCommand(), a.newBenchSegmentsCommand())
 	return group
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -67,16 +66,17 @@ func (c *compareCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	sample, err := c.sample()
+	witnesses, err := c.witnesses()
 	if err != nil {
 		return err
 	}
-	comparison, failures, err := c.compare(comparer, sample)
+	comparison, failures, err := comparer.Analyse(witnesses)
 	if err != nil {
 		return err
 	}
 	c.skip(failures...)
 	c.warnOf(comparison.CD)
+	c.warnAll(comparison.SequenceWarnings())
 	if err := c.out.write(func(w io.Writer) error { return report.WriteComparison(w, c.out.format, comparison) }); err != nil {
 		return err
 	}
@@ -86,23 +86,22 @@ func (c *compareCommand) run(ctx context.Context) error {
 	return c.out.plot(func() report.Figure { return report.ComparisonPanels(comparison) })
 }
 
-func (c *compareCommand) compare(comparer analysis.Comparer, sample analysis.Sample) (analysis.Comparison, []error, error) {
-	chains, err := c.protein.chains()
-	if err != nil {
-		return analysis.Comparison{}, nil, err
+func (c *compareCommand) witnesses() (w analysis.Witnesses, err error) {
+	samples, failures, err := c.spectrum.samples(c.files)
+	if err := errors.Join(append(failures, err)...); err != nil {
+		return w, err
 	}
-	if c.structurePath == "" {
-		return comparer.Compare(c.spectrum.recipe, sample, chains)
+	sample, err := analysis.OneSample(samples)
+	if err != nil {
+		return w, err
+	}
+	w.Recipe, w.Sample = c.spectrum.recipe, &sample
+	if w.Chains, err = c.protein.chains(); err != nil || c.structurePath == "" {
+		return w, err
 	}
 	assigned, err := read(c.app, c.structurePath, c.structure.Read)
-	if err != nil {
-		return analysis.Comparison{}, nil, err
-	}
-	comparison, failures, err := comparer.CompareStructure(c.spectrum.recipe, sample, chains, assigned)
-	if err == nil {
-		c.warnAll(comparison.Structure.Warnings)
-	}
-	return comparison, failures, err
+	w.Structure = &assigned
+	return w, err
 }
 
 func (c *compareCommand) comparer(ctx context.Context) (analysis.Comparer, error) {
@@ -119,27 +118,4 @@ func (c *compareCommand) comparer(ctx context.Context) (analysis.Comparer, error
 		}
 	}
 	return comparer, err
-}
-
-// sample returns the one sample that the files hold. Several files are repeats.
-func (c *compareCommand) sample() (analysis.Sample, error) {
-	samples, failures, err := c.spectrum.samples(c.files)
-	if err := errors.Join(append(failures, err)...); err != nil {
-		return analysis.Sample{}, err
-	}
-	var repeats []cd.Measurement
-	for _, s := range samples {
-		switch m := s.Source; {
-		case len(m.Conditions) > 1:
-			return s, fmt.Errorf("%s is a melt or a titration of %s, not one spectrum; choose one with --column", m.File, m.ListSamples())
-		case len(m.Samples) > 1:
-			return s, fmt.Errorf("%s holds %s; choose one with --column, or pass --average if they are repeats", m.File, m.ListSamples())
-		}
-		repeats = append(repeats, *s.Source)
-	}
-	pooled, err := cd.Pool(repeats...)
-	if err != nil {
-		return analysis.Sample{}, err
-	}
-	return analysis.Sample{Sample: pooled.Samples[0], Label: samples[0].Label, Source: &pooled}, nil
 }

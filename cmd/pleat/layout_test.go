@@ -10,9 +10,10 @@ import (
 // rows are those of docs/architecture.md, from the top.
 var rows = [][]string{
 	{"cmd/pleat"},
+	{"internal/web"},
 	{"internal/report"},
 	{"internal/analysis"},
-	{"data/models", "data/sets", "internal/cdtest", "eval/evaltest"},
+	{"data/models", "data/sets", "examples", "internal/cdtest", "eval/evaltest"},
 	{"cd", "sequence", "eval", "vsm", "hmm"},
 	{"sequence/protein"},
 	{"internal/nn"},

@@ -4,6 +4,8 @@ import (
 	"runtime"
 
 	"github.com/spf13/cobra"
+
+	"pleat/internal/analysis"
 )
 
 func (a *app) newRootCommand() *cobra.Command {
@@ -16,8 +18,12 @@ func (a *app) newRootCommand() *cobra.Command {
 	flags.Uint64Var(&a.seed, "seed", 1, "seed for everything random")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no warnings or progress")
 
-	addCommands(root, "Analyse a protein:", a.newCompareCommand(), a.newCDCommand(), a.newPredictCommand())
+	addCommands(root, "Analyse a protein:", a.newCompareCommand(), a.newServeCommand(), a.newCDCommand(), a.newPredictCommand(),
+		a.newMembraneCommand(), a.newClassCommand(), a.newSegmentsCommand(), a.newAssignCommand())
+	addCommands(root, "Explore:", a.newModesCommand(), a.newHMMCommand())
 	addCommands(root, "Fit and judge methods:", a.newScoreCommand(), a.newBenchCommand(), a.newTrainCommand(), a.newDataCommand())
+	root.AddCommand(a.newVersionCommand())
+	root.Version = analysis.Version()
 	return root
 }
 

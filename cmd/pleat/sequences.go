@@ -2,11 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"pleat/internal/analysis"
 	"pleat/sequence/protein"
 )
 
@@ -69,19 +69,5 @@ func (f *proteinFlags) chains() ([]protein.Sequence, error) {
 		return nil, nil
 	}
 	f.paths = []string{f.path}
-	var chains []protein.Sequence
-	for residues := 0; ; {
-		seq, err := f.Read()
-		switch residues += len(seq.Residues); {
-		case errors.Is(err, io.EOF):
-			return chains, nil
-		case err != nil:
-			return nil, err
-		case len(chains) > 0 && !f.isComplex:
-			return nil, fmt.Errorf("%s has several sequences (%q, %q, ...); keep the one that was measured, or pass --chains if they form one complex", displayName(f.path), chains[0].ID, seq.ID)
-		case residues > protein.MaxResidues:
-			return nil, fmt.Errorf("%s: the chains have more than the limit of %d residues; list each different chain in proportion", displayName(f.path), protein.MaxResidues)
-		}
-		chains = append(chains, seq)
-	}
+	return analysis.ReadProtein(f, displayName(f.path), f.isComplex)
 }

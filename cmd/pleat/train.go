@@ -45,6 +45,8 @@ func (a *app) newTrainCommand() *cobra.Command {
 		group.AddCommand(cmd)
 	}
 	group.AddCommand(a.newTrainNetworkCommand(), a.newTrainContentCommand(), a.newTrainCombinedCommand(), a.newTrainSketchCommand())
+	group.AddCommand(a.newTrainMembraneCommands()...)
+	group.AddCommand(a.newTrainVSMCommands()...)
 	return group
 }
 

@@ -30,7 +30,7 @@ type entry[T any] struct {
 
 // Catalogue lists every set.
 func Catalogue() []Set {
-	return slices.Concat(describe(referenceSets), describe(chainSets))
+	return slices.Concat(describe(referenceSets), describe(chainSets), describe(membraneSets), describe(classSets))
 }
 
 func describe[T any](entries []entry[T]) []Set {

@@ -113,8 +113,7 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 		return j, err
 	}
 	j.Scale = &scale
-	expected := helixSheet(e.Sequence)
-	ordered := expected[0]+expected[1] > orderedShare || expected[1] > orderedSheet
+	ordered := isOrdered(e.Sequence)
 	near := j.Distance <= agreeLimit
 	reconciled := leastCost <= agreeLimit && !e.Shape.Unusual
 	// A wrong concentration turns helix into sheet, much as the two methods' own

@@ -46,6 +46,9 @@ func newSequenceSide() (c Comparer, err error) {
 type PredictedChain struct {
 	protein.Sequence
 	sequence.Prediction
+	// Topology and Class are set by Analyse.
+	Topology ChainTopology
+	Class    ClassCall
 }
 
 // SourceEstimate is the fractions according to one source: cd, sequence,
@@ -68,6 +71,8 @@ type Comparison struct {
 	Sources []SourceEstimate
 	CD      Estimates
 	Chains  []PredictedChain // in three states
+	// OwnCDModel says that the user's model took the embedded one's place.
+	OwnCDModel bool
 	// Implied is set for millidegrees that the sequence does not contradict.
 	Implied *ImpliedConcentration
 	// Structure is set by CompareStructure, and then has a say in the Judgement.
@@ -80,35 +85,52 @@ func (c Comparer) Compare(recipe Recipe, sample Sample, chains []protein.Sequenc
 	if recipe, err = recipe.ForProtein(chains); err != nil {
 		return result, nil, err
 	}
-	if result.CD, failures, err = recipe.Estimate(sample, slices.Concat([]Named[cd.Estimator]{{"cd", c.CD}}, c.Others)); err != nil {
+	if failures, err = c.addSpectrum(&result, recipe, sample); err != nil {
 		return result, nil, err
 	}
-	if result.CD.Methods[0].Method != "cd" {
-		return result, nil, failures[0]
-	}
-	fromSequence, err := c.SequenceFractions(chains...)
+	fromSequence, err := c.addSequence(&result, chains)
 	if err != nil {
 		return result, nil, err
-	}
-	for _, chain := range chains {
-		prediction, err := c.Predictor.Predict(chain, protein.Three)
-		if err != nil {
-			return result, nil, err
-		}
-		result.Chains = append(result.Chains, PredictedChain{chain, prediction})
 	}
 	if result.Judgement, err = c.Judge(result.CD.Spectrum, fromSequence); err != nil {
 		return result, nil, sample.locate(err)
 	}
-	for _, m := range result.CD.Methods {
-		result.Sources = append(result.Sources, SourceEstimate{m.Method, m.Fractions[:len(protein.Summary)]})
-	}
-	result.Sources = append(result.Sources, SourceEstimate{"sequence", fromSequence})
 	if result.Combined != nil {
 		result.Sources = append(result.Sources, SourceEstimate{"combined", result.Combined})
 	}
 	result.Implied = impliedConcentration(result.CD.Spectrum, result.Scale)
 	return result, failures, nil
+}
+
+func (c Comparer) addSpectrum(result *Comparison, recipe Recipe, sample Sample) (failures []error, err error) {
+	if result.CD, failures, err = recipe.Estimate(sample, slices.Concat([]Named[cd.Estimator]{{"cd", c.CD}}, c.Others)); err != nil {
+		return nil, err
+	}
+	if result.CD.Methods[0].Method != "cd" {
+		return nil, failures[0]
+	}
+	for _, m := range result.CD.Methods {
+		result.Sources = append(result.Sources, SourceEstimate{m.Method, m.Fractions[:len(protein.Summary)]})
+	}
+	shipped, err := shippedMixture()
+	result.OwnCDModel = c.CD != shipped
+	return failures, err
+}
+
+func (c Comparer) addSequence(result *Comparison, chains []protein.Sequence) (protein.Fractions, error) {
+	fractions, err := c.SequenceFractions(chains...)
+	if err != nil {
+		return nil, err
+	}
+	for _, chain := range chains {
+		prediction, err := c.Predictor.Predict(chain, protein.Three)
+		if err != nil {
+			return nil, err
+		}
+		result.Chains = append(result.Chains, PredictedChain{Sequence: chain, Prediction: prediction})
+	}
+	result.Sources = append(result.Sources, SourceEstimate{"sequence", fractions})
+	return fractions, nil
 }
 
 // CuvetteFor fills in the size of the protein that the chains make up. A

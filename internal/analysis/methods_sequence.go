@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"pleat/sequence"
@@ -36,7 +37,7 @@ var SequenceMethods = append(jurors, sequenceMethod{
 })
 
 // jurors are the methods that stand alone.
-var jurors = Methods[protein.Chain, sequence.Predictor]{
+var jurors = slices.Concat(Methods[protein.Chain, sequence.Predictor]{
 	stored(sequenceMethod{
 		Name: network.Kind, Summary: "a neural network; the most accurate", Sketched: true, Cost: networkCost,
 		Fit: func(ctx context.Context, chains []protein.Chain, s Settings) (sequence.Predictor, error) {
@@ -61,7 +62,7 @@ var jurors = Methods[protein.Chain, sequence.Predictor]{
 			return as[sequence.Predictor](neighbours.Options{Reduction: s.Reduction}.Fit(ctx, chains))
 		},
 	}, neighbours.Kind, neighbours.Decode),
-}
+}, hmmMethods, lsaMethods)
 
 func gorMethod(version int, summary string) sequenceMethod {
 	return stored(sequenceMethod{

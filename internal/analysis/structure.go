@@ -33,24 +33,17 @@ type StructureComparison struct {
 // CompareStructure is Compare with a structure as the third witness. Without
 // chains, the construct is the structure's own sequence.
 func (c Comparer) CompareStructure(recipe Recipe, sample Sample, chains []protein.Sequence, a Assigned) (result Comparison, failures []error, err error) {
-	if len(chains) == 0 {
-		chains = a.Construct()
-		residues := 0
-		for _, chain := range chains {
-			residues += len(chain.Residues)
-		}
-		if residues > protein.MaxResidues {
-			return result, nil, input.Errorf(a.Structure.File, 0, "its chains have more than the limit of %d residues; choose some of them", protein.MaxResidues)
-		}
+	if chains, err = constructOf(chains, &a); err != nil {
+		return result, nil, err
 	}
 	if result, failures, err = c.Compare(recipe, sample, chains); err != nil {
 		return result, nil, err
 	}
-	s := &StructureComparison{Assigned: a, SequenceVerdict: result.Verdict, Warnings: slices.Clone(a.Structure.Warnings)}
-	witness, err := c.layConstruct(s, result.Chains)
+	witness, err := c.addStructure(&result, a)
 	if err != nil {
-		return result, nil, &input.ParseError{File: a.Structure.File, Err: err}
+		return result, nil, err
 	}
+	s := result.Structure
 	evidence, err := c.evidence(result.CD.Spectrum, nil)
 	if err == nil {
 		s.StructureJudgement, err = c.Combined.JudgeStructure(evidence, witness)
@@ -67,13 +60,37 @@ func (c Comparer) CompareStructure(recipe Recipe, sample Sample, chains []protei
 	}
 	s.Expected = s.Expected.Within(result.CD.Methods[0].Fit.Range(), toMeasured)
 
-	result.Structure, result.Judgement = s, result.With(s.StructureJudgement)
+	result.Judgement = result.With(s.StructureJudgement)
 	if result.Combined == nil {
 		result.Sources = slices.DeleteFunc(result.Sources, func(e SourceEstimate) bool { return e.Source == "combined" })
 	}
 	result.Sources = append(result.Sources, SourceEstimate{"structure", witness.Fractions()})
 	result.Implied = impliedConcentration(result.CD.Spectrum, result.Scale)
 	return result, failures, nil
+}
+
+// constructOf returns the chains, or if there are none, the structure's own.
+func constructOf(chains []protein.Sequence, a *Assigned) ([]protein.Sequence, error) {
+	if len(chains) > 0 {
+		return chains, nil
+	}
+	chains, residues := a.Construct(), 0
+	for _, chain := range chains {
+		residues += len(chain.Residues)
+	}
+	if residues > protein.MaxResidues {
+		return nil, input.Errorf(a.Structure.File, 0, "its chains have more than the limit of %d residues; choose some of them", protein.MaxResidues)
+	}
+	return chains, nil
+}
+
+func (c Comparer) addStructure(result *Comparison, a Assigned) (compare.Structure, error) {
+	result.Structure = &StructureComparison{Assigned: a, SequenceVerdict: result.Verdict, Warnings: slices.Clone(a.Structure.Warnings)}
+	witness, err := c.layConstruct(result.Structure, result.Chains)
+	if err != nil {
+		err = &input.ParseError{File: a.Structure.File, Err: err}
+	}
+	return witness, err
 }
 
 // layConstruct fills in what the structure says about each predicted chain.

@@ -35,7 +35,7 @@ func FractionsFigure(sources []analysis.SourceEstimate) Figure {
 			colour = [...]color.Color{blue, vermilion, grey, pale, ink}[others%5]
 			others++
 		}
-		b := intervalBars{s.Fractions[:len(protein.Summary)], (float64(i) - float64(len(sources)-1)/2) * width, width, colour}
+		b := intervalBars{sourceTitle(s.Source), s.Fractions[:len(protein.Summary)], (float64(i) - float64(len(sources)-1)/2) * width, width, colour}
 		p.Add(b)
 		p.Legend.Add(sourceTitle(s.Source), b)
 		for _, f := range b.fractions {
@@ -49,6 +49,7 @@ func FractionsFigure(sources []analysis.SourceEstimate) Figure {
 
 // intervalBars is one source's bars, each with its interval.
 type intervalBars struct {
+	source        string
 	fractions     protein.Fractions
 	offset, width float64 // in classes
 	colour        color.Color
@@ -61,6 +62,7 @@ func (b intervalBars) Plot(c draw.Canvas, p *plot.Plot) {
 		centre := float64(i) + b.offset
 		fillRectangle(c, b.colour, x(centre-0.46*b.width), y(0), x(centre+0.46*b.width), y(f.Value))
 		c.StrokeLine2(whisker, x(centre), y(f.Low), x(centre), y(f.High))
+		hover(c, x(centre-b.width/2), y(0), x(centre+b.width/2), y(f.High)+3, "%s, %v: %s (%s)", b.source, f.Class, Fixed(f.Value, 2), interval(f))
 		for _, end := range []float64{f.Low, f.High} {
 			c.StrokeLine2(whisker, x(centre)-2.5, y(end), x(centre)+2.5, y(end))
 		}

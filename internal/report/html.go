@@ -5,7 +5,6 @@ import (
 	"html/template"
 	"io"
 	"slices"
-	"strings"
 
 	"pleat/internal/analysis"
 	"pleat/sequence/protein"
@@ -15,7 +14,13 @@ import (
 var comparisonTemplate string
 
 func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
-	page, err := template.New("report").Funcs(template.FuncMap{"fixed": Fixed, "text": Printable, "svg": inlineSVG, "source": sourceTitle}).Parse(comparisonTemplate)
+	page, err := template.New("report").Funcs(template.FuncMap{
+		"fixed": Fixed, "text": Printable, "source": sourceTitle, "spectrum": ComparisonSpectrum,
+		"svg": func(f Figure) (template.HTML, error) {
+			element, err := f.InlineSVG()
+			return template.HTML(element), err
+		},
+	}).Parse(comparisonTemplate)
 	if err != nil {
 		return err
 	}
@@ -23,26 +28,17 @@ func writeComparisonHTML(w io.Writer, c analysis.Comparison) error {
 	for _, m := range c.CD.Methods {
 		warnings = append(warnings, m.Warnings...)
 	}
-	if c.Structure != nil {
-		warnings = append(warnings, c.Structure.Warnings...)
-	}
+	methods, references := methodsText(c)
 	return page.Execute(w, map[string]any{
 		"Comparison": c,
+		"Sentence":   headline(c),
 		"Classes":    protein.Summary,
 		"Facts":      comparisonFacts(c),
-		"Warnings":   warnings,
+		"Warnings":   append(warnings, c.SequenceWarnings()...),
 		"Fractions":  FractionsFigure(c.Sources),
-		"Spectrum":   ComparisonSpectrum(c),
 		"Tracks":     ComparisonTracks(c),
+		"Topologies": comparisonTopologies(c),
+		"Methods":    methods,
+		"References": references,
 	})
-}
-
-// inlineSVG is safe to embed: the canvas escapes all text.
-func inlineSVG(f Figure) (template.HTML, error) {
-	var svg strings.Builder
-	if err := f.Write(&svg, SVG); err != nil {
-		return "", err
-	}
-	_, element, _ := strings.Cut(svg.String(), "<svg")
-	return template.HTML("<svg" + element), nil
 }

@@ -82,9 +82,13 @@ func ComparisonSpectrum(c analysis.Comparison) Figure {
 // ComparisonPanels draws the spectrum, the fractions and the states, with the
 // structure's if there is one.
 func ComparisonPanels(c analysis.Comparison) Figure {
-	panels := append([]Figure{ComparisonSpectrum(c), FractionsFigure(c.Sources)}, ComparisonTracks(c)...)
+	var panels []Figure
+	if c.HasSpectrum() {
+		panels = append(panels, ComparisonSpectrum(c))
+	}
+	panels = append(append(panels, FractionsFigure(c.Sources)), ComparisonTracks(c)...)
 	if c.Structure != nil {
 		panels = append(panels, stateKey("X?"))
 	}
-	return JoinFigures(panels...)
+	return JoinFigures(append(panels, comparisonTopologies(c)...)...)
 }

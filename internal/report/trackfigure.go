@@ -94,6 +94,9 @@ func (t Track) draw(c draw.Canvas, marked []bool) {
 			if y -= cartoonHeight; p.Probabilities != nil {
 				y -= barsHeight
 				row.bars(y, func(i int) float32 { return p.Row(i)[p.Alphabet.Index(p.States[i])] })
+				for i := from; i < row.to && len(t.Residues) <= lettered; i++ {
+					hover(c, row.x(i), y, row.x(i+1), y+barsHeight+cartoonHeight, "%c%d: %c, probability %.2f", t.Residues[i], i+1, p.States[i], p.Row(i)[p.Alphabet.Index(p.States[i])])
+				}
 			}
 		}
 	}
