@@ -4,7 +4,7 @@ MODELS := data/models
 # Later models are calibrated on earlier ones, so each step embeds the last.
 PLEAT := go run ./cmd/pleat
 
-.PHONY: build dist test test-arm64 lint models cd-models gor-models compare-models need-data
+.PHONY: bench build dist test test-arm64 lint models cd-models gor-models compare-models need-data
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o pleat ./cmd/pleat
@@ -33,6 +33,10 @@ dist:
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/nn
 
+# Whole commands beside their peers, then the library and the page.
+bench: build need-data
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./...
+
 lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
@@ -47,6 +51,7 @@ need-data:
 cd-models: need-data
 	$(PLEAT) train mixture --data smp180 --data disordered -o $(MODELS)/mixture.model
 	$(PLEAT) train svd --data sp175 -o $(MODELS)/svd.model
+	go generate ./cd/classic
 
 gor-models: need-data
 	for method in gor1 gor3 gor4; do \

@@ -21,11 +21,18 @@ import (
 // protein under a row of names. The first cell of each other row is a
 // wavelength (Δε per residue), a class, "sequence" or "cluster".
 func ReadReferences(r io.Reader, file string) ([]cd.Reference, error) {
-	text, err := input.ReadText(r, file, instrument.MaxSize)
+	data, err := input.ReadBytes(r, file, instrument.MaxSize)
 	if err != nil {
 		return nil, err
 	}
-	t := table.Parse(text, file)
+	sheets, err := table.Read(data, file, instrument.MaxSize)
+	if err != nil {
+		return nil, err
+	}
+	if len(sheets) != 1 {
+		return nil, input.Errorf(file, 0, "the workbook has %d sheets with data; keep the references alone in one", len(sheets))
+	}
+	t := sheets[0]
 	var heading table.Row
 	var points []table.Row
 	labelled := map[string]table.Row{}

@@ -19,6 +19,10 @@ func sourceTitle(source string) string {
 	return source
 }
 
+// methodColour is that of the i-th CD method, in its bars and in its fit. The
+// other colours stand for the sequence, the combination and the structure.
+func methodColour(i int) color.Color { return [...]color.Color{blue, vermilion, grey, sky, pale}[i%5] }
+
 // FractionsFigure draws each source's four fractions with their intervals.
 func FractionsFigure(sources []analysis.SourceEstimate) Figure {
 	p := newPlot("", "", "Fraction")
@@ -28,12 +32,11 @@ func FractionsFigure(sources []analysis.SourceEstimate) Figure {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: class.String()})
 	}
 	p.X.Tick.Marker, p.X.Tick.Length, p.X.Tick.Label.Font.Size, p.Y.Padding = ticks, 0, 10, 0
-	width, others := 0.78/float64(len(sources)), 0
+	width := 0.78 / float64(len(sources))
 	for i, s := range sources {
-		colour, fixed := map[string]color.Color{"cd": sky, "sequence": orange, "combined": green, "structure": purple}[s.Source]
+		colour, fixed := map[string]color.Color{"sequence": orange, "combined": green, "structure": purple}[s.Source]
 		if !fixed {
-			colour = [...]color.Color{blue, vermilion, grey, pale, ink}[others%5]
-			others++
+			colour = methodColour(i)
 		}
 		b := intervalBars{sourceTitle(s.Source), s.Fractions[:len(protein.Summary)], (float64(i) - float64(len(sources)-1)/2) * width, width, colour}
 		p.Add(b)

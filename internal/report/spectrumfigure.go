@@ -31,7 +31,7 @@ func SpectrumFigure(r analysis.Estimates) Figure {
 	top, bottom := spectrumPlot(r, ""), newPlot("", wavelengthLabel, "Residual")
 	addGuide(bottom, 0)
 	for i, m := range r.Methods {
-		addLine(bottom, "", spectrumPoints(r.Prepared.Spectrum.Residual(m.Fit)), seriesColour(i)).Width = 1
+		addLine(bottom, "", spectrumPoints(r.Prepared.Spectrum.Residual(m.Fit)), methodColour(i)).Width = 1
 	}
 	reach := 1.1 * math.Max(math.Max(-bottom.Y.Min, bottom.Y.Max), (top.Y.Max-top.Y.Min)/40)
 	bottom.Y.Min, bottom.Y.Max, bottom.Y.Tick.Marker = -reach, reach, roundTicks{5}
@@ -57,7 +57,7 @@ func placeLegend(p *plot.Plot) { p.Legend.Top = p.Y.Max > -p.Y.Min/2 }
 func traceStyle(i, count int, name string) (color.Color, string) {
 	const few = 6
 	if count <= few {
-		return seriesColour(i), name
+		return methodColour(i), name
 	}
 	if i > 0 && i < count-1 {
 		name = ""
@@ -80,7 +80,7 @@ func spectrumPlot(r analysis.Estimates, title string) *plot.Plot {
 		if len(r.Methods) > 1 {
 			name = m.Method
 		}
-		addLine(p, name, spectrumPoints(m.Fit), seriesColour(i))
+		addLine(p, name, spectrumPoints(m.Fit), methodColour(i))
 	}
 	placeLegend(p)
 	return p
@@ -100,13 +100,4 @@ func EstimatesFigure(results []analysis.Estimates) Figure {
 		plots = append(plots, spectrumPlot(r, r.Sample))
 	}
 	return gridFigure(plots, 3, 280, 210)
-}
-
-// ComparisonFigure draws the spectrum, the fractions and the predicted states.
-func ComparisonFigure(c analysis.Comparison) Figure {
-	var tracks []Track
-	for _, chain := range c.Chains {
-		tracks = append(tracks, Track{chain.Sequence, []analysis.MethodPrediction{{Prediction: chain.Prediction}}})
-	}
-	return JoinFigures(SpectrumFigure(c.CD), FractionsFigure(c.Sources), TrackFigure(tracks))
 }

@@ -48,6 +48,9 @@ func inspect(w http.ResponseWriter, f *form) {
 			unit = string(m.Unit)
 		}
 		summaries = append(summaries, fmt.Sprintf("%s: %s, %s, %s %g-%g, %s.", m.File, m.Format, contents, m.Axis, low, high, unit))
+		for _, warning := range m.Warnings {
+			summaries = append(summaries, "Warning: "+warning+".")
+		}
 		for _, sample := range m.Samples {
 			for _, scan := range sample.Scans {
 				traces = append(traces, report.NamedTrace{Trace: scan, Axis: m.Axis, Baseline: i >= len(spectra)})
