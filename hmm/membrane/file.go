@@ -1,6 +1,8 @@
 package membrane
 
 import (
+	"slices"
+
 	"pleat/hmm"
 	"pleat/internal/modelfile"
 	"pleat/internal/nn"
@@ -49,8 +51,9 @@ func DecodeHybrid(data []byte) (*Hybrid, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !plain.grammar.builtIn() || shape.Inputs != features || shape.Outputs != len(plain.grammar.Groups())+len(Labels) {
-		return nil, modelfile.Damagedf("%d inputs and %d outputs", shape.Inputs, shape.Outputs)
+	if groups := plain.grammar.Groups(); !plain.grammar.builtIn() || !slices.Contains(groups, farGroup+"inside") || !slices.Contains(groups, farGroup+"outside") ||
+		shape.Inputs != features || shape.Outputs != len(groups)+len(Labels) {
+		return nil, modelfile.Damagedf("the network does not fit the HMM")
 	}
 	weights, err := file.Float32s("weights", modelfile.AnyLength)
 	if err != nil {

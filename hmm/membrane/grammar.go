@@ -17,6 +17,7 @@ const (
 	builtInLabels   = "IOMGXNHCBPE"
 	builtInMeanings = "IOMIOSSSBPO"
 	barrelLabels    = "BPE"
+	signalLabels    = "NHC"
 	signalCore      = 'H'
 )
 
@@ -114,8 +115,8 @@ func (g grammar) predict(ev hmm.Evidence, gate gate) (Prediction, error) {
 		path, err = g.Decode(ev, decoder)
 	case !g.builtIn():
 		path, err = g.DecodePosterior(posterior.Probabilities, nil, decoder)
-	case ev.Allowed == nil && g.isDoubtfulBarrel(posterior.Probabilities, p, gate.barrelDoubt):
-		ev.Allowed = withoutBarrel(len(ev.Residues))
+	case g.isDoubtfulBarrel(posterior.Probabilities, p, gate.barrelDoubt):
+		ev.Allowed = plausible(len(ev.Residues), false)
 		return g.predict(ev, gate)
 	default:
 		path, p.Confidence, err = g.decodeByClass(posterior.Probabilities, p, gate.helices)
@@ -176,8 +177,17 @@ func (g grammar) isDoubtfulBarrel(fine []float32, pooled Prediction, mostDoubt f
 		(g.finishing(fine, "GXIOM") > mostDoubt || pooled.Expected(Strand, 0, len(fine)) < fewestStrandResidues)
 }
 
-func withoutBarrel(residues int) []hmm.LabelSet {
-	return slices.Repeat([]hmm.LabelSet{hmm.AnyLabel &^ hmm.SetOf(barrelLabels)}, residues)
+// plausible rules out a very long signal peptide, and a barrel unless it is wanted.
+func plausible(residues int, barrel bool) []hmm.LabelSet {
+	set := hmm.AnyLabel
+	if !barrel {
+		set &^= hmm.SetOf(barrelLabels)
+	}
+	allowed := slices.Repeat([]hmm.LabelSet{set &^ hmm.SetOf(signalLabels)}, residues)
+	for i := range min(residues, longestSignal-2) {
+		allowed[i] = set
+	}
+	return allowed
 }
 
 // decodeByClass picks the class by where paths finish, and then the best path

@@ -60,26 +60,39 @@ func setScores(scores []float32, outputs kernel.Matrix, gains []float32) {
 func (m *Hybrid) Predict(residues protein.Residues) (Prediction, error) {
 	const (
 		fewestStrandResidues = 30
-		faintestHelix        = 0.02
+		faintestHelix        = 0.05
 	)
 	scores, hint := m.read(residues)
-	n, ev := len(residues), hmm.Evidence{Residues: residues, Scores: scores}
-	if hint.strandResidues >= fewestStrandResidues {
-		return m.grammar.predict(ev, hybridGate)
-	}
-	ev.Allowed = withoutBarrel(n)
-	if hint.likeliestHelix >= faintestHelix || n <= longestSignal {
+	n, barrel := len(residues), hint.strandResidues >= fewestStrandResidues
+	ev := hmm.Evidence{Residues: residues, Scores: scores, Allowed: plausible(n, barrel)}
+	if barrel || hint.likeliestHelix >= faintestHelix || n <= longestSignal {
 		return m.grammar.predict(ev, hybridGate)
 	}
 	// Most proteins have nothing like a helix, and only their start needs decoding.
-	start := hmm.Evidence{Residues: residues[:longestSignal], Scores: scores[:len(scores)/n*longestSignal], Allowed: ev.Allowed[:longestSignal]}
-	p, err := m.grammar.predict(start, hybridGate)
+	p, err := m.grammar.predict(m.start(ev), hybridGate)
 	if err != nil || p.Expected(Helix, 0, longestSignal) > 0.5 {
 		return m.grammar.predict(ev, hybridGate)
 	}
 	p.Topology += Topology(strings.Repeat(string(p.Topology[longestSignal-1]), n-longestSignal))
 	p.Probabilities = append(p.Probabilities, slices.Repeat(p.Row(longestSignal-1), n-longestSignal)...)
 	return p, nil
+}
+
+// start returns the evidence of the first residues. The rest are taken for one
+// loop, and what they say of its side is added to the last that is kept.
+func (m *Hybrid) start(ev hmm.Evidence) hmm.Evidence {
+	groups := m.grammar.Groups()
+	inside, outside := slices.Index(groups, farGroup+"inside"), slices.Index(groups, farGroup+"outside")
+	var lead float32
+	for row := range slices.Chunk(ev.Scores[longestSignal*len(groups):], len(groups)) {
+		lead += row[inside] - row[outside]
+	}
+	const certain = 60 // nats
+	scores := slices.Clone(ev.Scores[:longestSignal*len(groups)])
+	scores[len(scores)-len(groups)+inside] += min(max(lead, -certain), certain)
+	allowed := slices.Clone(ev.Allowed[:longestSignal])
+	allowed[longestSignal-1] = hmm.SetOf("GXIO")
+	return hmm.Evidence{Residues: ev.Residues[:longestSignal], Scores: scores, Allowed: allowed}
 }
 
 // hint sums up the network's own guesses at the labels, made without the grammar.

@@ -126,5 +126,9 @@ func (m *HMM) Unexplained() []string { return m.unexplained }
 
 // Predict implements Predictor.
 func (m *HMM) Predict(residues protein.Residues) (Prediction, error) {
-	return m.grammar.predict(hmm.Evidence{Residues: residues}, gate{helices: 0.5, barrelDoubt: 1e-4})
+	ev := hmm.Evidence{Residues: residues}
+	if m.grammar.builtIn() {
+		ev.Allowed = plausible(len(residues), true)
+	}
+	return m.grammar.predict(ev, gate{helices: 0.5, barrelDoubt: 1e-4})
 }
