@@ -124,7 +124,7 @@ func EachChain[R any](ctx context.Context, threads int, source ChainSource, work
 }
 
 // LatentMap places segments and words on the second and third latent
-// dimensions. The first is only how ordinary a segment is.
+// dimensions. The first has loadings of one sign, so it contrasts no words.
 type LatentMap struct {
 	Method     string
 	References [len(protein.Three)][][2]float64 // a sample of each state's

@@ -50,10 +50,7 @@ func (m Matrix) Places(names []string) (places []int, err error) {
 // WithColumns returns a copy that has the columns at one or more places.
 func (m Matrix) WithColumns(places []int) Matrix {
 	old := m
-	m.Columns, m.Values = make([]string, len(places)), mat.NewDense(len(m.Rows), len(places), nil)
-	for k, j := range places {
-		m.Columns[k] = old.Columns[j]
-	}
+	m.Columns, m.Values = pick(m.Columns, places), mat.NewDense(len(m.Rows), len(places), nil)
 	for i := range m.Rows {
 		from, to := old.Values.RawRowView(i), m.Values.RawRowView(i)
 		for k, j := range places {
@@ -85,4 +82,12 @@ func countMissing(values []float64) (count int) {
 		}
 	}
 	return count
+}
+
+func pick[T any](all []T, places []int) []T {
+	picked := make([]T, len(places))
+	for k, j := range places {
+		picked[k] = all[j]
+	}
+	return picked
 }

@@ -1,6 +1,7 @@
 package modes
 
 import (
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -18,6 +19,8 @@ type Layout struct {
 	// Labels is the number of leading columns that are labels, or Detect.
 	Labels   int
 	NoHeader bool
+	// Columns, unless nil, names the columns of values to read, as for Matrix.Places.
+	Columns []string
 	// Warn, if set, is told of a guess that could be wrong.
 	Warn func(message string)
 }
@@ -64,6 +67,15 @@ func (l Layout) Read(r io.Reader, file string) (Matrix, error) {
 	m := Matrix{File: t.File, Headings: names(headings, labels, "label"), Columns: names(headings, values, "")}
 	if labels == nil {
 		m.Headings = []string{"row"}
+	}
+	if l.Columns != nil {
+		places, err := m.Places(l.Columns)
+		if err != nil {
+			return m, err
+		} else if len(places) < 2 {
+			return m, errors.New("modes need at least two columns")
+		}
+		m.Columns, values = pick(m.Columns, places), pick(values, places)
 	}
 	return m, m.fill(t, rows, labels, values, max(width, len(headings)))
 }

@@ -74,10 +74,7 @@ func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability
 	s.Values = Values(modes)
 	var basis [][]float64 // of the old modes' span
 	for k, old := range leading {
-		shape := make([]float64, len(kept))
-		for n, j := range kept {
-			shape[n] = old.Amplitudes[j]
-		}
+		shape := pick(old.Amplitudes, kept)
 		if p.Centre || p.Normalise { // the new modes have no mean
 			floats.AddConst(-floats.Sum(shape)/float64(len(shape)), shape)
 		}

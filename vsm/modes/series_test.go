@@ -1,0 +1,224 @@
+package modes
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// rotating returns rows that are one damped oscillation, each in its own phase, plus noise.
+func rotating(rows int, times []float64, noise float64) Matrix {
+	rng := rand.New(rand.NewPCG(1, 1))
+	m := Matrix{Rows: make([]Row, rows), Values: mat.NewDense(rows, len(times), nil)}
+	for _, t := range times {
+		m.Columns = append(m.Columns, strconv.FormatFloat(t, 'f', -1, 64))
+	}
+	for i := range rows {
+		phase := 2 * math.Pi * rng.Float64()
+		for j, t := range times {
+			m.Values.Set(i, j, math.Pow(0.98, t)*math.Cos(2*math.Pi*t/9+phase)+noise*rng.NormFloat64())
+		}
+	}
+	return m
+}
+
+var uneven = []float64{0, 0.5, 2, 3.5, 5, 7, 9, 11.5}
+
+func TestTallDecompositionEqualsTheSVD(t *testing.T) {
+	a := rotating(300, uneven, 0.1).Values
+	want := must(Decompose(a))
+	got := must(decomposeTall(a, len(want)))
+	for k, m := range got {
+		if math.Abs(m.Share-want[k].Share) > 1e-12 || !floats.EqualApprox(m.Amplitudes, want[k].Amplitudes, 1e-9) || !floats.EqualApprox(m.Pattern, want[k].Pattern, 1e-9) {
+			t.Errorf("mode %d has the value %v, want %v, or another shape", k+1, m.Value, want[k].Value)
+		}
+	}
+	if row := Reconstruct(got, 7); !floats.EqualApprox(row, a.RawRowView(7), 1e-9) {
+		t.Errorf("all the modes give %v, want %v", row, a.RawRowView(7))
+	}
+}
+
+func TestNormalisedRowsAndColumnsHaveEqualLengths(t *testing.T) {
+	a := rotating(72, uneven, 0.3).Values
+	Preparation{Normalise: true}.Standardise(a)
+	for j := range uneven {
+		if row, column := mat.Norm(a.RowView(j), 2), mat.Norm(a.ColView(j), 2); math.Abs(row-1) > 1e-12 || math.Abs(column-3) > 1e-8 {
+			t.Errorf("row %d has length %v, and the column %v", j, row, column)
+		}
+	}
+	if last := must(DecomposeLeading(a, 0))[len(uneven)-1]; last.Value != 0 {
+		t.Errorf("centring left a last singular value of %v", last.Value)
+	}
+}
+
+func TestMissingValues(t *testing.T) {
+	m := rotating(40, uneven, 0)
+	hidden := m.Values.At(3, 4)
+	mean := (mat.Sum(m.Values.RowView(3)) - hidden) / 7
+	m.Values.Set(3, 4, math.NaN())
+	for filling, want := range map[Filling]float64{RowMean: mean, LowRank: hidden, Drop: m.Values.At(4, 4)} {
+		got, _, err := Preparation{Missing: filling, Rank: 2}.Complete(t.Context(), m)
+		if err != nil || math.Abs(got.Values.At(3, 4)-want) > 1e-3 || !math.IsNaN(m.Values.At(3, 4)) {
+			t.Errorf("%s: got %v, %v, want %v", filling, got.Values.At(3, 4), err, want)
+		}
+	}
+}
+
+func TestSignalStandsAboveShuffling(t *testing.T) {
+	m, p := rotating(400, uneven, 0.2), Preparation{Normalise: true}
+	a := mat.DenseCopyOf(m.Values)
+	p.Standardise(a)
+	found, shuffled := must(DecomposeLeading(a, 0)), must(p.Shuffled(a, rand.New(rand.NewPCG(1, 1))))
+	if found[1].Value < 1.3*shuffled[0] || found[2].Value > shuffled[2] || math.Abs(floats.Dot(shuffled, shuffled)-400) > 1e-6 {
+		t.Errorf("got %v beside %v", Values(found), shuffled)
+	}
+}
+
+func TestOnlyTheModeOfAnOddColumnGoesWithIt(t *testing.T) {
+	m := rotating(400, uneven, 0)
+	if s := must(Preparation{}.Without(m, []int{2, 7}, must(Decompose(m.Values))[:2])); math.Abs(s.Overlap-1) > 1e-9 || !slices.Equal(s.Without, []string{"2", "11.5"}) {
+		t.Errorf("an exact oscillation gave %+v", s)
+	}
+	for i := range m.Rows {
+		m.Values.Set(i, 3, float64(20*(i%2)-10))
+	}
+	leading := must(Decompose(m.Values))[:2]
+	if with, without := must(Preparation{}.Without(m, []int{0}, leading)), must(Preparation{}.Without(m, []int{3}, leading)); with.Cosines[0] < 0.999 || without.Values[0] > leading[0].Value/5 {
+		t.Errorf("got %+v and %+v", with, without)
+	}
+}
+
+func TestTranslationRecoversAnOscillatorFromUnevenTimes(t *testing.T) {
+	m := rotating(50, uneven, 0)
+	got := must(Translate(t.Context(), must(Decompose(m.Values))[:2], must(ParseTimes(m.Columns)), 1))
+	if e := got.Eigenvalues[0]; got.Step != 0.5 || got.Cost > 1e-12 || got.Interpolates || math.Abs(e.Period-9) > 1e-5 || math.Abs(e.Modulus-math.Sqrt(0.98)) > 1e-6 {
+		t.Errorf("got %+v", got)
+	}
+	m = rotating(50, []float64{0, 1, 2, 3, 4, 5}, 1)
+	if full := must(Translate(t.Context(), must(Decompose(m.Values))[:5], must(ParseTimes(m.Columns)), 1)); full.Cost > 1e-18 || !full.Interpolates {
+		t.Errorf("got %+v", full)
+	}
+}
+
+func TestParseTimes(t *testing.T) {
+	got := must(ParseTimes([]string{"E0", "2 h", "E15MIN", "control", "0,5hr"}))
+	if want := (Times{[]int{0, 2, 4, 1}, []float64{0, 0.25, 0.5, 2}, "h"}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for _, headings := range [][]string{{"1", "2", "2"}, {"a", "b", "1"}, {"1h", "2h", "30"}} {
+		if got, err := ParseTimes(headings); err == nil {
+			t.Errorf("%q gave %v", headings, got)
+		}
+	}
+}
+
+var layouts = []string{
+	"gene\t0\t5\t10\na\t1\t2.5\t3\nb\t4\tNA\t6\n",
+	"A title\n\nid;kind;0;5;10;note\r\na;x;1;2,5;3;fine\r\nb;;4;;6;odd\r\n",
+	"\"0\" \"5\" \"10\"\n\"a\" 1 2.5 3\n\"b\" 4 NaN 6\n",
+	"wavelength,0,5,10\n190,1,2.5,3\n191,4,,6\n",
+	"n,name,clone,0,5,10\n1,a,77,1,2.5,3\n2,b,x9,4,-,6\n",
+}
+
+func TestReadFindsLabelsAndHeadings(t *testing.T) {
+	for i, text := range layouts {
+		layout := Layout{Labels: Detect}
+		if i == len(layouts)-1 {
+			layout.Labels = 3
+		}
+		m, err := layout.Read(strings.NewReader(text), "f")
+		if err != nil || !slices.Equal(m.Columns, []string{"0", "5", "10"}) || !floats.Same(m.Values.RawMatrix().Data, []float64{1, 2.5, 3, 4, math.NaN(), 6}) {
+			t.Errorf("%q: got %+v, %v", text, m, err)
+		}
+	}
+	for _, text := range []string{"1 2\n3 4\n", "p 1 3 2\nq 3 4 1\n", "a,b\n1,2\n3,4\n"} {
+		if m := must(Layout{Labels: Detect}.Read(strings.NewReader(text), "f")); len(m.Rows) != 2 || m.Values.At(0, 0) != 1 {
+			t.Errorf("%q: got %+v", text, m)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range layouts {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := Layout{Labels: Detect}.Read(strings.NewReader(text), "f")
+		if err != nil {
+			return
+		}
+		if rows, columns := m.Values.Dims(); rows != len(m.Rows) || columns != len(m.Columns) || len(m.Rows[0].Labels) != len(m.Headings) {
+			t.Errorf("got %+v", m)
+		}
+		if times, err := ParseTimes(m.Columns); err == nil && !slices.IsSorted(times.Values) {
+			t.Errorf("got %v", times)
+		}
+	})
+}
+
+func TestRealSingularValuesAreThePublishedOnes(t *testing.T) {
+	dir := os.Getenv("PLEAT_DATA")
+	if dir == "" {
+		t.Skip("PLEAT_DATA is not set")
+	}
+	load := func(name, columns string, log bool, keep func(Row) bool) Matrix {
+		text := must(os.ReadFile(filepath.Join(dir, "expression", name)))
+		m := must(Layout{Labels: Detect, Columns: strings.Fields(columns)}.Read(strings.NewReader(string(text)), name))
+		m, _, err := Preparation{Log: log, Missing: Drop}.Complete(t.Context(), m.WithRows(func(row Row, _ []float64) bool { return keep == nil || keep(row) }))
+		return must(m, err)
+	}
+	cdc15 := load("spellman_cdc15_800.tsv", "10 30 50 70 90 110 130 150 170 190 210 230 250 270 290", false, func(row Row) bool { return row.Labels[0] != "YEL077C" })
+	checked := 0
+	for _, c := range []struct {
+		m         Matrix
+		published string
+		cost      float64 // of two modes
+	}{
+		{cdc15.WithColumns(must(cdc15.Places([]string{"10:230"}))), "15.81 13.10 8.68 7.34 5.45 5.00 4.51 4.26 3.66 3.33 3.08", 0.0518},
+		{cdc15, "14.47 12.37 10.45 6.80 6.71 4.52 4.36 4.15 3.89 3.39 3.05 2.89 2.75 2.57", 0},
+		{load("chu_sporulation_ratios.tsv", "0:11.5", true, func(row Row) bool { return row.Labels[1] != "NA" }), "15.20 10.53 7.18 5.67 5.43 4.67", 0.1807},
+		{load("chu_sporulation_ratios.tsv", "0:11.5", true, nil), "49.54 37.40 29.88 23.43 22.36 17.97", 0},
+		{load("iyer_fig2massg.txt", "E0HR:EUNSYN", true, nil), "14.10 12.49 5.65 5.47 5.12 4.65 4.01 3.19 3.03 2.67 2.31 2.17", 0.2455},
+	} {
+		Preparation{Normalise: true}.Standardise(c.m.Values)
+		found := must(DecomposeLeading(c.m.Values, 0))
+		for k, want := range strings.Fields(c.published) {
+			if checked++; strconv.FormatFloat(found[k].Value, 'f', 2, 64) != want {
+				t.Errorf("%s: value %d is %v, want %s", c.m.File, k+1, found[k].Value, want)
+			}
+		}
+		if c.cost > 0 {
+			if got := must(Translate(t.Context(), found[:2], must(ParseTimes(c.m.Columns)), 1)).Cost; math.Abs(got-c.cost) > 1e-4 {
+				t.Errorf("%s: the cost is %v, want %v", c.m.File, got, c.cost)
+			}
+		}
+	}
+	if checked != 49 {
+		t.Errorf("checked %d values", checked)
+	}
+}
+
+func BenchmarkNormaliseAndDecompose60000By100(b *testing.B) {
+	m := rotating(60_000, floats.Span(make([]float64, 100), 0, 99), 0.3)
+	for b.Loop() {
+		a := mat.DenseCopyOf(m.Values)
+		Preparation{Normalise: true}.Standardise(a)
+		must(DecomposeLeading(a, 3))
+	}
+}
