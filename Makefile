@@ -4,7 +4,7 @@ MODELS := data/models
 # Later models are calibrated on earlier ones, so each step embeds the last.
 PLEAT := go run ./cmd/pleat
 
-.PHONY: bench build dist test test-arm64 lint models cd-models gor-models compare-models need-data
+.PHONY: bench benchmarks build dist test test-arm64 lint models cd-models gor-models compare-models need-data
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o pleat ./cmd/pleat
@@ -36,6 +36,9 @@ test-arm64:
 # Whole commands beside their peers, then the library and the page.
 bench: build need-data
 	go test -p 1 -run '^$$' -bench . -timeout 30m ./...
+
+benchmarks: build need-data
+	go run ./cmd/benchdoc ./pleat docs/benchmarks.md
 
 lint:
 	go vet ./...

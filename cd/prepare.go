@@ -52,6 +52,12 @@ func (p Processing) Prepare(m Measurement, sample Sample) (Prepared, error) {
 	if err := checkFarUV(m, net); err != nil {
 		return Prepared{}, err
 	}
+	if err := checkRepeats(sample.Scans, net); err != nil {
+		return Prepared{}, err
+	}
+	if len(sample.Scans) == 1 && net.Voltage == nil && p.VoltageLimit == nil {
+		cut = roughnessCut(net)
+	}
 	prepared := Prepared{Scans: len(sample.Scans)}
 	wanted := kept
 	if p.Range != (Range{}) {

@@ -3,6 +3,8 @@ package cd
 import (
 	"fmt"
 	"math"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // Cut says where the short-wave end of a spectrum was dropped, and why.
@@ -41,6 +43,49 @@ func ScatterCut(mean, standardError Trace) *Cut {
 		if x := standardError.X[i]; x < 215 && standardError.Signal[i] > limit && rms(standardError, x-4, x) > limit {
 			return &Cut{standardError.X[i+1], "the repeats scatter too widely"}
 		}
+	}
+	return nil
+}
+
+// roughnessCut stands in for ScatterCut on a lone scan: fourth differences
+// measure its noise. Being a guess, it always leaves the Required range.
+func roughnessCut(t Trace) *Cut {
+	s, err := t.Between(float64(kept.Low), float64(kept.High)).Spectrum()
+	if err != nil || !s.Range().Covers(Range{Required.Low - 3, 230}) {
+		return nil
+	}
+	var signal, noise Trace
+	for nm := s.Range().Low + 2; nm <= s.High-2; nm++ {
+		signal.X, signal.Signal = append(signal.X, float64(nm)), append(signal.Signal, s.At(nm))
+		noise.Signal = append(noise.Signal, math.Abs(s.At(nm-2)-4*s.At(nm-1)+6*s.At(nm)-4*s.At(nm+1)+s.At(nm+2))/math.Sqrt(70))
+	}
+	noise.X = signal.X
+	cut := ScatterCut(signal, noise)
+	if cut == nil {
+		return nil
+	}
+	return &Cut{min(cut.Below, float64(Required.Low)), "the signal jumps from point to point"}
+}
+
+// checkRepeats refuses scans whose levels at 210–230 nm differ by far more than
+// their noise, and by two fifths of the net signal: they are not of one solution.
+func checkRepeats(scans []Trace, net Trace) error {
+	low, high, noise := math.Inf(1), math.Inf(-1), 0.0
+	for _, scan := range scans {
+		band := scan.Between(210, 230).Signal
+		if len(band) < 3 {
+			return nil
+		}
+		steps := 0.0
+		for i := 2; i < len(band); i++ {
+			bend := band[i] - 2*band[i-1] + band[i-2]
+			steps += bend * bend / 6
+		}
+		level := stat.Mean(band, nil)
+		low, high, noise = min(low, level), max(high, level), max(noise, math.Sqrt(steps/float64(len(band)-2)))
+	}
+	if signal := (Spectrum{Values: net.Between(205, 235).Signal}).RMS(); high-low > max(0.4*signal, 4*noise) {
+		return fmt.Errorf("the scans to be averaged run from %.3g to %.3g at 210-230 nm, so they are not repeats of one sample; give a buffer as --baseline, and other samples apart", low, high)
 	}
 	return nil
 }

@@ -58,7 +58,7 @@ func indexByID(chains []protein.Chain, source string) (map[string]protein.Chain,
 			continue
 		}
 		if _, repeated := index[chain.ID]; repeated {
-			return nil, fmt.Errorf("id %q is repeated in %s; give each chain its own id", chain.ID, source)
+			return nil, fmt.Errorf("id %q is repeated in %s; give each chain its own id, and each method its own file", chain.ID, source)
 		}
 		index[chain.ID] = chain
 	}

@@ -105,7 +105,7 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 		reading.Scale, reading.ScaleWidth = math.Exp(p.logScale-c.ScaleBias), c.ScaleWidth
 	}
 	// A faint spectrum is near every component whatever its shape, so its fit is checked too.
-	const poorFit = 0.5
+	const poorFit = 0.35
 	if reading.Unusual = reading.Unusual || s.NRMSD(reading.Fit) > poorFit; reading.Unusual {
 		reading.Warnings = append(reading.Warnings, "the spectrum is unlike any reference protein, so the intervals may not hold; check the baseline, the concentration, and for aggregates or nucleic acid")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -58,6 +59,9 @@ func addBenchFlags[S any](a *app, cmd *cobra.Command, load analysis.Loader[S], p
 
 // run loads the data, has the task score them, and writes the results.
 func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analysis.BenchData[S]) (analysis.BenchResult, error)) error {
+	if folds := filepath.Clean(f.foldsPath); f.foldsPath != "" && (folds == filepath.Clean(f.out.path) || folds == filepath.Clean(f.out.plotPath)) {
+		return usagef("--export-folds names the same file as -o or --plot")
+	}
 	data := analysis.BenchData[S]{OneFold: f.test != nil}
 	tested, extra := f.data, f.also
 	if data.OneFold {
@@ -79,6 +83,9 @@ func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analy
 		for id, member := range members {
 			f.bench.Clusters[id] = member.Cluster
 		}
+	}
+	if err := f.app.checkNotInput(f.foldsPath); err != nil { // before the work, not after it
+		return err
 	}
 	f.bench.Settings.Seed, f.bench.Settings.Threads = f.app.seed, f.app.threads
 	var finish func()

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,7 +18,7 @@ import (
 )
 
 func (a *app) newDataCommand() *cobra.Command {
-	group := newGroup("data", "List and download public data sets")
+	group := newGroup("data", "List, download and export public data sets")
 	group.Long = `Data sets are named with --data. A name resolves under $PLEAT_DATA if that is set.
 Otherwise it is downloaded on first use to your cache folder, from a pinned
 address, and checked against its hash.`
@@ -29,14 +31,63 @@ address, and checked against its hash.`
 		}
 		return out.write(func(w io.Writer) error { return report.WriteCatalogue(w, out.format, store) })
 	}
-	group.AddCommand(list, &cobra.Command{
+	group.AddCommand(list, a.newExportCommand(), &cobra.Command{
 		Use: "fetch SET...", Short: "Download data sets now, to work offline later", Args: needs(1, -1, "the names of data sets"),
-		RunE: func(cmd *cobra.Command, names []string) error { return a.fetch(cmd.Context(), names) },
+		RunE: func(cmd *cobra.Command, names []string) error {
+			return a.eachSet(names, func(store sets.Store, set sets.Set) error {
+				err := store.Fetch(cmd.Context(), set)
+				if err == nil {
+					a.note("%s is in %s", set.Name, store.Dir)
+				}
+				return err
+			})
+		},
+	}, &cobra.Command{
+		Use: "path [SET...]", Short: "Print where a set's files are or belong, or the folder of them all",
+		RunE: func(_ *cobra.Command, names []string) error {
+			if len(names) == 0 {
+				store, err := a.store()
+				fmt.Fprintln(a.stdout, store.Dir)
+				return err
+			}
+			return a.eachSet(names, func(store sets.Store, set sets.Set) error {
+				for _, file := range set.Files {
+					fmt.Fprintln(a.stdout, store.Path(file))
+				}
+				return nil
+			})
+		},
 	})
 	return group
 }
 
-func (a *app) fetch(ctx context.Context, names []string) error {
+func (a *app) newExportCommand() *cobra.Command {
+	out, format := &output{app: a}, ""
+	cmd := &cobra.Command{
+		Use:   "export SET",
+		Short: "Write a data set as a file of your own would be",
+		Long: `Write a set in the form that --data reads: 3line for states and topologies, FASTA
+with classes for domains, and a table for CD references.`,
+		Example: `  pleat data export cb513 -o cb513.3line
+  pleat data export cb513 -o cb513.fasta    # the sequences alone, for another predictor`,
+		Args: needs(1, 1, "the name of a data set"),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if !slices.Contains([]string{"", "fasta", "3line", "tsv"}, format) {
+				return usagef("--format is %q; want fasta, or leave it out", format)
+			}
+			extension := filepath.Ext(strings.TrimSuffix(out.path, ".gz"))
+			return a.eachSet(names, func(store sets.Store, set sets.Set) error {
+				sequencesOnly := format == "fasta" || format == "" && set.Task != "class" && slices.Contains([]string{".fasta", ".fa", ".faa"}, extension)
+				return out.write(func(w io.Writer) error { return store.Export(cmd.Context(), w, set, sequencesOnly) })
+			})
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "", "fasta, for the sequences without their labels")
+	cmd.Flags().StringVarP(&out.path, "output", "o", "", "write to `FILE` in place of standard output")
+	return cmd
+}
+
+func (a *app) eachSet(names []string, do func(sets.Store, sets.Set) error) error {
 	store, err := a.store()
 	if err != nil {
 		return err
@@ -47,10 +98,9 @@ func (a *app) fetch(ctx context.Context, names []string) error {
 		if i < 0 {
 			return usagef("there is no data set %q; `pleat data list` names them", name)
 		}
-		if err := store.Fetch(ctx, catalogue[i]); err != nil {
+		if err := do(store, catalogue[i]); err != nil {
 			return err
 		}
-		a.note("%s is in %s", catalogue[i].Name, store.Dir)
 	}
 	return nil
 }

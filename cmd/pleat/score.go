@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,7 +54,12 @@ then aligned to the predictions, and those that have none are left out.`,
 		}
 		pairs, err := match(truth, predictions)
 		if err != nil {
-			return fmt.Errorf("%s against %s: %w", displayName(args[1]), displayName(args[0]), err)
+			return fmt.Errorf("%s against %s: %w", strings.Join(args[1:], ", "), displayName(args[0]), err)
+		}
+		if slices.ContainsFunc(pairs, func(p eval.Pair) bool {
+			return strings.Count(string(p.Predicted), "X") > strings.Count(string(p.Observed), "X")
+		}) {
+			a.warn("the predictions have X where the truth does not, which counts as wrong; is the truth the first argument?")
 		}
 		scores, err := scoring.Score(pairs)
 		if err != nil {

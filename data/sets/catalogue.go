@@ -22,6 +22,21 @@ type Set struct {
 	Files   []string
 }
 
+// Licence says what the source of the set's files states.
+func (s Set) Licence() string {
+	for prefix, licence := range map[string]string{
+		"cd/au/": "MIT", "cd/dichroweb/": "MIT",
+		"sequence/upstream/CB513": "CC0-1.0", "sequence/upstream/TS115": "CC0-1.0",
+		"sequence/upstream/pbc": "AFL-3.0; data CC-BY-4.0", "sequence/upstream/FLIP": "AFL-3.0",
+		"sequence/upstream/LIFT": "GPL-2.0 (its repository)",
+	} {
+		if strings.HasPrefix(s.Files[0], prefix) {
+			return licence
+		}
+	}
+	return "none stated"
+}
+
 // entry is a set and the reader of its files, which come in the order of Files.
 type entry[T any] struct {
 	Set

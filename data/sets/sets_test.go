@@ -44,7 +44,7 @@ func TestDownloadOnceAndRepairADamagedCopy(t *testing.T) {
 	if read(); requests.Load() != before {
 		t.Error("a cached file was downloaded again")
 	}
-	if err := os.WriteFile(store.path("a/b.txt"), []byte("rig"), 0o600); err != nil {
+	if err := os.WriteFile(store.Path("a/b.txt"), []byte("rig"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if read(); requests.Load() != before+1 {

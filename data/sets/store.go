@@ -65,19 +65,20 @@ func DefaultStore() (Store, error) {
 // Has reports whether all of a set's files are in the folder.
 func (s Store) Has(set Set) bool {
 	for _, file := range set.Files {
-		if _, err := os.Stat(s.path(file)); err != nil {
+		if _, err := os.Stat(s.Path(file)); err != nil {
 			return false
 		}
 	}
 	return true
 }
 
-func (s Store) path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
+// Path returns where one of the catalogue's files is, or would be.
+func (s Store) Path(file string) string { return filepath.Join(s.Dir, filepath.FromSlash(file)) }
 
 // Read returns one of the catalogue's files. A cached copy that is missing or
 // fails its hash is downloaded.
 func (s Store) Read(ctx context.Context, file string) ([]byte, error) {
-	data, err := os.ReadFile(s.path(file))
+	data, err := os.ReadFile(s.Path(file))
 	source, downloadable := s.Sources[file]
 	switch {
 	case err != nil && !downloadable:
@@ -89,12 +90,12 @@ func (s Store) Read(ctx context.Context, file string) ([]byte, error) {
 		s.Downloading(source.URL)
 	}
 	if data, err = download(ctx, source); err != nil {
-		return nil, fmt.Errorf("%w; to work offline, save %s as %s", err, source.URL, s.path(file))
+		return nil, fmt.Errorf("%w; to work offline, save %s as %s", err, source.URL, s.Path(file))
 	}
-	if err := os.MkdirAll(filepath.Dir(s.path(file)), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(s.Path(file)), 0o777); err != nil {
 		return nil, err
 	}
-	return data, atomicfile.Write(s.path(file), func(w io.Writer) error {
+	return data, atomicfile.Write(s.Path(file), func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})

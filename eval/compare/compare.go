@@ -104,7 +104,10 @@ func (m *Model) Combine(cd, sequence protein.Fractions) protein.Fractions {
 	floats.Scale(1/floats.Sum(values[:]), values[:])
 	combined := make(protein.Fractions, len(values))
 	for k, class := range protein.Summary {
-		combined[k] = protein.NewFraction(class, values[k], m.fitted.Multiplier[k]*halfWidths[k])
+		// Even errors that always went together would leave no more than this.
+		a, b := cd.Of(class).HalfWidth, sequence.Of(class).HalfWidth
+		widest := a * b * (a + b) / (a*a + b*b)
+		combined[k] = protein.NewFraction(class, values[k], min(m.fitted.Multiplier[k]*halfWidths[k], widest))
 	}
 	return combined
 }

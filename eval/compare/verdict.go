@@ -137,7 +137,7 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 			j.Sentence = fmt.Sprintf("The spectrum alone could be unfolded protein, but it agrees with this sequence as a β-rich fold, with %s.", describe(j.Combined))
 		}
 	case e.Measured != nil && reconciled && (near && misscaled || !near && math.Abs(math.Log(scale.Value)) <= math.Log(plausibleError)):
-		j.Sentence = fmt.Sprintf("The spectrum would agree with the sequence if the true concentration were %.2g times the stated one; check the concentration and the path length.", 1/scale.Value)
+		j.Sentence = fmt.Sprintf("The spectrum would agree with the sequence if the true concentration were %.2g times the one assumed; check the concentration and the path length.", 1/scale.Value)
 	case near && !reading.Unusual:
 		j.Sentence = "The fractions match the sequence, but the spectrum's size does not suit its shape; check the concentration and the path length."
 	case near:

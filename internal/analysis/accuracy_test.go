@@ -107,6 +107,27 @@ func TestShippedCDOnAnotherLaboratorysSpectra(t *testing.T) {
 	}
 }
 
+func TestNoReferenceIsRefusedAndMostAreUpsideDown(t *testing.T) {
+	for _, low := range []int{175, 195, 205} {
+		caught, references := 0, realReferences(t, "smp180", "disordered", "smp56")
+		for _, r := range references {
+			vet := func(sign float64) error {
+				e := Estimates{Spectrum: Spectrum{Prepared: cd.Prepared{Spectrum: r.Spectrum.Cut(cd.Range{Low: low, High: 240}).Scale(sign)}}}
+				return e.vet()
+			}
+			if err := vet(1); err != nil {
+				t.Errorf("%s to %d nm: %v", r.Name, low, err)
+			}
+			if vet(-1) != nil {
+				caught++
+			}
+		}
+		if t.Logf("to %d nm, %d of %d inverted spectra are refused", low, caught, len(references)); 100*caught < 85*len(references) {
+			t.Fail()
+		}
+	}
+}
+
 // An independent implementation of the paper gives 0.075 and 0.117 for the
 // projector, and a sheet RMSD of more than 1 for the fit.
 func TestPapersMethodOnRealSpectra(t *testing.T) {

@@ -39,8 +39,10 @@ func likelySlip(s Spectrum, scale float64) string {
 	switch {
 	case s.Unit == cd.DeltaEpsilon && near(1.0/cd.MREPerDeltaEpsilon):
 		return "it is probably mean residue ellipticity: use --units mre"
-	case s.Unit == cd.MRE && near(cd.MREPerDeltaEpsilon):
-		return "it is probably delta epsilon (--units delta-epsilon), or ellipticity in thousands"
+	case s.Unit == cd.MRE && scale > 1800:
+		return "it is probably delta epsilon: use --units delta-epsilon"
+	case s.Unit == cd.MRE && scale > 550:
+		return "it is probably ellipticity in thousands ([θ] × 10⁻³), to be multiplied by 1000; or else millidegrees"
 	case s.Unit == cd.DeltaEpsilon && scale < 1, s.Unit == cd.MRE && scale > 1:
 		return "it is probably in millidegrees (use --units mdeg with --concentration and --path-length), or per molecule and not per residue"
 	case s.Unit != cd.Millidegrees:

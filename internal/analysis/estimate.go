@@ -2,9 +2,7 @@ package analysis
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"pleat/cd"
@@ -52,40 +50,6 @@ func (r Recipe) Estimate(sample Sample, models []Named[cd.Estimator]) (result Es
 		return result, failures[1:], failures[0]
 	}
 	return result, failures, nil
-}
-
-var errNoBands = errors.New("this shows none of a protein's bands; check that it is the sample and not its buffer, and that the baseline was subtracted the right way round")
-
-func (e *Estimates) vet() error {
-	model, err := shippedMixture()
-	if err != nil {
-		return err
-	}
-	reading, err := model.ReadShape(e.Prepared.Spectrum)
-	if err != nil {
-		return err
-	}
-	// Every kind of structure has a negative band here.
-	const noFit = 0.8
-	if bands := e.Prepared.Spectrum.Cut(cd.Range{Low: 195, High: 235}); slices.Min(bands.Values) >= 0 || e.Prepared.Spectrum.NRMSD(reading.Fit) > noFit {
-		return errNoBands
-	}
-	e.Warnings = slices.Clone(e.Prepared.Warnings)
-	if e.ShapeOnly {
-		e.Warnings = append(e.Warnings, "with no --concentration, the estimate rests on the spectrum's shape alone and its intervals are wider")
-	} else {
-		if err := checkAmplitude(e.Spectrum, reading.Scale); err != nil {
-			return err
-		}
-		if reading, err = model.Read(e.Prepared.Spectrum); err != nil {
-			return err
-		}
-		if e.Prepared.Spectrum.NRMSD(reading.Fit) > 1 { // a flat line fits better
-			return errNoBands
-		}
-	}
-	e.Unfolded = reading.Unfolded
-	return nil
 }
 
 func (s Spectrum) estimate(model cd.Estimator) (cd.Estimate, error) {

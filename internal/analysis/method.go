@@ -110,7 +110,11 @@ func (ms Methods[S, M]) Open(data []byte) (Named[M], error) {
 	if err != nil {
 		return Named[M]{}, err
 	}
+	var storable []string
 	for _, m := range ms {
+		if m.Kind != "" {
+			storable = append(storable, m.Name)
+		}
 		if m.Kind != kind {
 			continue
 		}
@@ -118,7 +122,7 @@ func (ms Methods[S, M]) Open(data []byte) (Named[M], error) {
 			return Named[M]{m.Name, model}, err
 		}
 	}
-	return Named[M]{}, fmt.Errorf("this is a %q model, and this job takes a model of %s", kind, strings.Join(ms.Names(), ", "))
+	return Named[M]{}, fmt.Errorf("this is a %q model, and this job takes a model of %s", kind, strings.Join(storable, ", "))
 }
 
 // Loader returns the samples of the named data sets or files.

@@ -73,6 +73,10 @@ func (c *Comparison) annotate() (err error) {
 func (c Comparison) SequenceWarnings() []string {
 	var warnings []string
 	for _, chain := range c.Chains {
+		const shortest = 20 // residues; the training set has next to nothing shorter
+		if len(chain.Residues) < shortest {
+			warnings = append(warnings, fmt.Sprintf("%s has only %d residues; the models are of proteins, and their intervals may not hold for a peptide", chain.ID, len(chain.Residues)))
+		}
 		if cut := chain.Topology.Topology.Cleavage(); cut > 0 {
 			warnings = append(warnings, fmt.Sprintf("%s seems to still carry a signal peptide (residues 1-%d), which the purified protein probably lacks; if so, remove it and compare again", chain.ID, cut))
 		}

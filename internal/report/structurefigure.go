@@ -3,6 +3,7 @@ package report
 import (
 	"image/color"
 	"slices"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -25,17 +26,22 @@ func AssignmentFigure(chains []dssp.Chain) Figure {
 	return JoinFigures(append(figures, stateKey("HGIEBTSX?"))...)
 }
 
-// stateKey explains the cartoons of the given states. A ? stands for low confidence.
+// stateKey explains the cartoons of the given states. A ? stands for low
+// confidence, h for any helix, and p for the bars of probability.
 func stateKey(states string) Figure {
 	names := map[rune]string{
 		'H': "α helix", 'G': "3-10 helix", 'I': "π helix", 'E': "strand", 'B': "bridge", 'T': "turn", 'S': "bend",
-		protein.Masked: "unresolved", '?': "low pLDDT",
+		protein.Masked: "unresolved", '?': "low pLDDT", 'h': "helix", 'p': "probability",
 	}
 	return Figure{trackWidth, cartoonHeight + 2*figureMargin, func(c draw.Canvas) {
 		row, top, label := trackRow{c, c.Min.X + trackMargin, 14, 0, 1}, c.Max.Y-figureMargin, sans(8)
 		for _, state := range states {
 			row.shade([]bool{state == '?'}, top)
-			row.cartoon(protein.States(state), top-cartoonHeight/2)
+			if state == 'p' {
+				row.bars(top-barsHeight-1, func(int) float32 { return 0.8 })
+			} else {
+				row.cartoon(protein.States(unicode.ToUpper(state)), top-cartoonHeight/2)
+			}
 			c.FillText(label, vg.Point{X: row.x(1) + 4, Y: top - 10}, names[state])
 			row.left = row.x(1) + label.Width(names[state]) + 15
 		}
@@ -88,7 +94,9 @@ func ComparisonPanels(c analysis.Comparison) Figure {
 	}
 	panels = append(append(panels, FractionsFigure(c.Sources)), ComparisonTracks(c)...)
 	if c.Structure != nil {
-		panels = append(panels, stateKey("X?"))
+		panels = append(panels, stateKey("hEpX?"))
+	} else if len(c.Chains) > 0 {
+		panels = append(panels, stateKey("hEp"))
 	}
 	return JoinFigures(append(panels, comparisonTopologies(c)...)...)
 }

@@ -34,7 +34,11 @@ func TrackFigure(tracks []Track) Figure {
 	for i, t := range tracks {
 		figures[i] = t.figure(nil)
 	}
-	return JoinFigures(figures...)
+	key := "hE"
+	if len(tracks) > 0 && tracks[0].Predictions[0].Alphabet == protein.Eight {
+		key = "HGIEBTS"
+	}
+	return JoinFigures(append(figures, stateKey(key+"p"))...)
 }
 
 // figure shades the marked residues behind the first method's cartoon.

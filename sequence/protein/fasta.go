@@ -78,8 +78,9 @@ func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residu
 	if layout.fault != nil {
 		return "", layout.fault
 	}
-	if layout.bare && layout.ragged {
-		return "", errors.New("the lines differ in length and there is no header, so they could be a title, several sequences or one; start each sequence with a line such as >name")
+	const narrowestWrap = 30 // residues; a list of peptides has shorter lines
+	if layout.bare && (layout.ragged || layout.lines > 1 && layout.last == layout.width && layout.width < narrowestWrap) {
+		return "", errors.New("there is no header, and the words or lines could be a name, several sequences or one; start each sequence with a line such as >name")
 	}
 	if half := layout.width; layout.lines == 2 && len(letters) == 2*half && looksLikeStates(letters[half:]) && !looksLikeStates(letters[:half]) {
 		letters = letters[:half] // the labels of a 3line record
@@ -114,6 +115,10 @@ var errTooLong = fmt.Errorf("it is longer than the limit of %d residues; split i
 // looksLikeStates tells a line of labels from residues. A linker or tag can be
 // spelt in state letters, but neither ends in coil twice nor is mostly H, E and C.
 func looksLikeStates(line string) bool {
+	// A membrane topology is mostly I, O and M, and a barrel's has many a B.
+	if strings.Trim(line, "IOMSBP") == "" && (strings.ContainsAny(line, "OB") || strings.Contains(line, "IIII")) {
+		return true
+	}
 	common := 0
 	for i := range len(line) {
 		if strings.IndexByte("HECLX-", line[i]) >= 0 {
@@ -123,5 +128,5 @@ func looksLikeStates(line string) bool {
 		}
 	}
 	endsInCoil := strings.Trim(line[:1]+line[len(line)-1:], "CLX-") == ""
-	return len(line) >= 8 && (endsInCoil || 10*common >= 3*len(line))
+	return len(line) >= 3 && (endsInCoil || 10*common >= 3*len(line))
 }

@@ -46,11 +46,14 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 		"space after >":   "\n\n> a note\n\nMKVLEGRDWYIFPQ\n\n",
 		"comments":        "; first\n>a\n; 2 more\nMKVLEGRDWYIFPQ\n",
 		"numbered":        ">a\n   1 mkvlegrdwy\n  11 ifpq*\n//\n",
+		"a peptide":       ">a\nAc-MKVLEGRDWYIFPQ-NH2\n",
+		"a free peptide":  ">a\nH-MKVLEGRDWYIFPQ-OH\n",
 		"pasted":          ">a\nMKVLE\u00a0GRDWY\u200bIFPQ\n",
 		"aligned":         ">a\n--MKVLEG..RDWYIFPQ-\n",
 		"quoted cells":    "\">a x, y\"\n\"MKVLEGRDWYIFPQ\"\n",
 		"PIR":             ">P1;a\nstructure:a:1:A\nMKVLEGRDWYIFPQ*\n",
 		"3line":           ">a\nMKVLEGRDWYIFPQ\nCHHHHHTTEEEECC\n",
+		"topology":        ">a | TM\nMKVLEGRDWYIFPQ\niiiMMMMMMMoooo\n",
 		"3line of loops":  ">a\nMKVLEGRDWYIFPQ\nCBSTTSSTTTSSSC\n",
 	} {
 		if got := readAll(text, nil); !slices.Equal(got, []string{"a:" + want}) {
@@ -59,6 +62,8 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"mkvle grdwy\nifpq\n":            "sequence1:" + want,
+		"mkvle grdwy ifpq*\n":            "sequence1:" + want,
+		">b\nMKVLEG\nCHHHHC\n":           "b:MKVLEG",
 		">a\nUOBZJX\n":                   "a:UOBZJX",
 		">a\nMKVLEGRDWY\nGGSGGSGGSG\n":   "a:MKVLEGRDWYGGSGGSGGSG",
 		">a\nMKVLEGRDWY\nHHHHHH\n":       "a:MKVLEGRDWYHHHHHH",
@@ -98,11 +103,15 @@ func TestABadRecordIsNamedAndTheRestGoOn(t *testing.T) {
 
 func TestFilesThatAreNotOneThingOrAnother(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                              "holds no sequence",
-		"PK\x03\x04\x00":                "binary file",
-		"Lysozyme\nKVFGRCELAAAMKRHGLDN": "no header",
-		"MKVLEG\nWYIFPQRDE\nAAK\n":      "no header",
-		"260,0.1\n259,0.2\n":            "not a residue",
+		"":                                 "holds no sequence",
+		"PK\x03\x04\x00":                   "binary file",
+		"Lysozyme\nKVFGRCELAAAMKRHGLDN":    "no header",
+		"MKVLEG\nWYIFPQRDE\nAAK\n":         "no header",
+		"lyz\tKVFGRCEL\nmyo\tGLSDGEWQ\n":   "no header",
+		"my protein KVFGRCELAAAMK":         "no header",
+		"SIINFEKLA\nGILGFVFTL\n":           "no header",
+		"   1 M C   0.999  0.001  0.001\n": "table of numbers",
+		"260,0.1\n259,0.2\n":               "not a residue",
 	} {
 		if got := readAll(text, nil); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("%q: got %q, want %q", text, got, want)

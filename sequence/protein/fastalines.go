@@ -3,8 +3,10 @@ package protein
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,7 +21,7 @@ type recordLayout struct {
 	lines   int   // of residues
 	width   int   // of the first of those
 	last    int   // width of the latest
-	ragged  bool  // the lines are not one sequence wrapped at a fixed width
+	ragged  bool  // the lines or words are not one sequence wrapped at a fixed width
 	letters int
 }
 
@@ -74,6 +76,10 @@ func (f *fastaLines) rewriteLine() error {
 		if f.current == nil {
 			f.startRecord(nil, true)
 		}
+		piece = withoutEndGroups(piece)
+		if f.current.bare && f.current.fault == nil {
+			f.inspectBare(piece)
+		}
 	}
 	width := 0
 	for {
@@ -90,6 +96,38 @@ func (f *fastaLines) rewriteLine() error {
 		f.current.addLine(width)
 	}
 	return err
+}
+
+// withoutEndGroups drops what suppliers write at the ends of a peptide, as in
+// Ac-KVF-NH2 and H-KVF-OH.
+func withoutEndGroups(line []byte) []byte {
+	trimmed := bytes.TrimRightFunc(line, isBlank)
+	for _, end := range []string{"-NH2", "-NH₂", "-CONH2", "-OH", "-COOH", "-amide"} {
+		if cut, ok := bytes.CutSuffix(trimmed, []byte(end)); ok {
+			line = bytes.TrimPrefix(cut, []byte("H-"))
+		}
+	}
+	for _, start := range []string{"Ac-", "NH2-", "H2N-"} {
+		line = bytes.TrimPrefix(line, []byte(start))
+	}
+	return line
+}
+
+// inspectBare looks for signs that a line with no header above it is not
+// residues alone. Those come in one word, or in blocks of one size.
+func (f *fastaLines) inspectBare(line []byte) {
+	block, previous := 0, 0
+	for word := range bytes.FieldsFuncSeq(line, isBlank) {
+		if _, err := strconv.ParseFloat(string(word), 64); err == nil && bytes.ContainsRune(word, '.') {
+			f.current.line, f.current.fault = f.line, errors.New("this is a table of numbers (a spectrum, a prediction or coordinates), not a sequence")
+			return
+		}
+		if letters := len(bytes.Trim(word, "0123456789*")); letters > 0 {
+			block = cmp.Or(block, letters)
+			f.current.ragged = f.current.ragged || letters > block || previous > 0 && previous != block
+			previous = letters
+		}
+	}
 }
 
 func (f *fastaLines) startRecord(header []byte, bare bool) {
