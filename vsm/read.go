@@ -1,6 +1,7 @@
 package vsm
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 	"slices"
@@ -36,16 +37,29 @@ func ReadVocabulary(r io.Reader, file string) (Vocabulary, error) {
 }
 
 func (v *Vocabulary) readList(text, file string) error {
-	for i, line := range strings.Split(text, "\n") {
-		cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,;:=|\"", r) })
-		if len(cells) == 0 || cells[0][0] == '#' || len(cells) == 2 && strings.EqualFold(cells[1], "residues") {
+	split := func(line string) []string {
+		return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,;:=|\"", r) })
+	}
+	columns := func(line string) (word, residues int) {
+		cells := split(strings.ToLower(line))
+		return slices.Index(cells, "word"), slices.Index(cells, "residues")
+	}
+	lines := strings.Split(text, "\n")
+	heading := slices.IndexFunc(lines, func(line string) bool {
+		word, residues := columns(line)
+		return word >= 0 && residues >= 0 && !strings.HasPrefix(line, "#")
+	})
+	for i := heading + 1; i < len(lines); i++ {
+		cells := split(lines[i])
+		if len(cells) == 0 || cells[0][0] == '#' {
 			continue
 		}
-		residues := strings.Join(cells[1:], "")
-		if residues == "" { // the residues name their own word
-			residues = cells[0]
+		word, residues := cells[0], strings.Join(cells[1:], "")
+		if heading >= 0 && len(cells) == len(split(lines[heading])) {
+			w, r := columns(lines[heading])
+			word, residues = cells[w], cells[r]
 		}
-		if err := v.addWord(cells[0], residues); err != nil {
+		if err := v.addWord(word, cmp.Or(residues, word)); err != nil { // residues alone name their own word
 			return &input.ParseError{File: file, Line: i + 1, Err: err}
 		}
 	}

@@ -36,9 +36,9 @@ Methods:
 	cmd.Flag("plot").Usage = "draw the confusion matrices, or accuracy against order, in `FILE` (.svg, .png or .pdf)"
 	cmd.Flags().StringVar(&modelPath, "model", "", "score the model in `FILE`, frozen")
 	cmd.Flags().StringVar(&subsetPath, "subset", "", "also give the accuracy on the domains whose ids are in `FILE`")
-	addParsed(cmd, &scan.Rules, "rule", "the `RULES`, with commas: "+classRules, lowerCaseList)
+	addParsed(cmd, &scan.Rules, "rule", "the `RULES`, with commas: "+classRules, parseClassNames)
 	addParsed(cmd, &scan.Orders, "order", "lpcc, cepstrum, acf: the `ORDERS`, such as 4 or 2,4,8 or 1-30", countsUpTo(class.MaxOrder))
-	addParsed(cmd, &scan.Scales, "scale", "lpcc, cepstrum, acf: the `SCALES`, with commas: "+classScales, lowerCaseList)
+	addParsed(cmd, &scan.Scales, "scale", "lpcc, cepstrum, acf: the `SCALES`, with commas: "+classScales, parseClassNames)
 	cmd.Flags().BoolVar(&scan.Demean, "demean", false, classDemean)
 	for _, tuning := range []string{"rule", "order", "scale", "demean"} {
 		cmd.MarkFlagsMutuallyExclusive(tuning, "frozen")
@@ -83,9 +83,12 @@ func runBenchWithFigure[S any](ctx context.Context, f *benchFlags[S], task func(
 	return drawn.plot(func() report.Figure { return figure(result) })
 }
 
-func lowerCaseList[T ~string](text string) (list []T, err error) {
+func parseClassNames[T class.Rule | class.Scale](text string) (list []T, err error) {
 	for field := range strings.SplitSeq(text, ",") {
-		item, _ := lowerCase[T](field) // it never fails
+		item, err := parseClassName[T](field)
+		if err != nil {
+			return nil, err
+		}
 		list = append(list, item)
 	}
 	return list, nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -81,15 +82,19 @@ const (
 	classDemean = "lpcc, cepstrum, acf: subtract each sequence's mean from its signal"
 )
 
-func lowerCase[T ~string](text string) (T, error) {
-	return T(strings.ToLower(strings.TrimSpace(text))), nil
+func parseClassName[T class.Rule | class.Scale](text string) (T, error) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	if name == "" {
+		return "", errors.New("a name is missing")
+	}
+	return T(name), nil
 }
 
 func addClassTuningFlags(cmd *cobra.Command) *analysis.ClassTuning {
 	t := &analysis.ClassTuning{}
-	addParsed(cmd, &t.Rule, "rule", "class the features by this `RULE`: "+classRules, lowerCase)
+	addParsed(cmd, &t.Rule, "rule", "class the features by this `RULE`: "+classRules, parseClassName)
 	addParsed(cmd, &t.Order, "order", "lpcc, cepstrum, acf: the `NUMBER` of coefficients (default 4, and 30 for acf)", countUpTo(class.MaxOrder))
-	addParsed(cmd, &t.Scale, "scale", "lpcc, cepstrum, acf: the `SCALE`: "+classScales, lowerCase)
+	addParsed(cmd, &t.Scale, "scale", "lpcc, cepstrum, acf: the `SCALE`: "+classScales, parseClassName)
 	cmd.Flags().BoolVar(&t.Demean, "demean", false, classDemean)
 	return t
 }

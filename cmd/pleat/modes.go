@@ -94,7 +94,7 @@ Views, for --show:
 
 func oneOfTheseWords[T ~string](choices []T) func(string) (T, error) {
 	return func(text string) (T, error) {
-		choice, _ := lowerCase[T](text) // it never fails
+		choice := T(strings.ToLower(text))
 		if !slices.Contains(choices, choice) {
 			return "", fmt.Errorf("want one of %s", strings.Trim(fmt.Sprint(choices), "[]"))
 		}

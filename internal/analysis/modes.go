@@ -51,6 +51,9 @@ type MatrixModes struct {
 	// Shuffles copies. Above counts the first modes that exceed Highest.
 	Shuffled, Highest []float64
 	Shuffles, Above   int
+	// Smooth counts the first modes that pass modes.Significant, as in a melt. Unlike
+	// shuffling, it finds a small mode beside a dominant one.
+	Smooth int
 
 	Stability []modes.Stability
 	// Translations are those of the Leading modes and then of all, if that differs and can be fitted.
@@ -80,6 +83,7 @@ func (o ModesOptions) Run(ctx context.Context, m modes.Matrix) (r MatrixModes, e
 		return r, fmt.Errorf("%s: once prepared, %w", m.File, err)
 	}
 	r.Leading = r.nonZero()[:min(o.Rank, len(r.nonZero()))]
+	r.Smooth = modes.Significant(r.Modes)
 	if err = r.shuffle(ctx); err == nil && o.Stability {
 		err = r.dropColumns(ctx, complete)
 	}
@@ -109,7 +113,7 @@ func (o ModesOptions) choose(m modes.Matrix) (_ modes.Matrix, group int, err err
 	}
 	if o.GroupedOnly || o.SkipRows != nil {
 		m = m.WithRows(func(row modes.Row, _ []float64) bool {
-			return !slices.Contains(o.SkipRows, row.Labels[0]) && !(o.GroupedOnly && modes.IsMissing(row.Labels[group]))
+			return !slices.Contains(o.SkipRows, row.Labels[0]) && (!o.GroupedOnly || !modes.IsMissing(row.Labels[group]))
 		})
 	}
 	return m, group, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,16 +20,34 @@ func (r MatrixModes) Point(i int) (x, y float64) {
 	return r.Modes[0].Pattern[i] * r.Modes[0].Value, r.Modes[1].Pattern[i] * r.Modes[1].Value
 }
 
+// RowsAreAnAxis reports rows that are labelled by numbers in order, such as wavelengths.
+func (r MatrixModes) RowsAreAnAxis() bool {
+	values := make([]float64, len(r.Matrix.Rows))
+	for i, row := range r.Matrix.Rows {
+		var err error
+		if values[i], err = strconv.ParseFloat(row.Labels[0], 64); err != nil || len(row.Labels) > 1 {
+			return false
+		}
+	}
+	if values[0] > values[1] {
+		slices.Reverse(values)
+	}
+	return slices.IsSorted(values) && values[0] > 1 // not mere row numbers
+}
+
 // HeatMaps returns the reconstructions from the first modes, that from the
 // reduced time-translation matrix, and the matrix itself. Rows run round the
-// circle of Points, and neighbours are averaged to leave at most the given number.
+// circle of Points unless RowsAreAnAxis, and
+// neighbours are averaged to leave at most the given number.
 func (r MatrixModes) HeatMaps(most int) (maps []Named[[][]float64]) {
 	order, angles := make([]int, len(r.Matrix.Rows)), make([]float64, len(r.Matrix.Rows))
 	for i := range order {
 		x, y := r.Point(i)
 		order[i], angles[i] = i, math.Atan2(y, x)
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(angles[a], angles[b]) })
+	if !r.RowsAreAnAxis() {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(angles[a], angles[b]) })
+	}
 	add := func(name string, row func(i int) []float64) {
 		var bands [][]float64
 		for members := range slices.Chunk(order, (len(order)+most-1)/most) {

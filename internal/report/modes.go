@@ -46,7 +46,7 @@ func WriteModes(w io.Writer, format Format, r analysis.MatrixModes, view ModesVi
 		if len(values.Rows) > listed {
 			values.Rows, rest = values.Rows[:listed], fmt.Sprintf(" --format tsv lists all %d.", len(values.Rows))
 		}
-		return WriteSections(w, t.summary(), values.String(), fmt.Sprintf("Modes above all %d shuffled copies: %d.%s", r.Shuffles, r.Above, rest))
+		return WriteSections(w, t.summary(), values.String(), fmt.Sprintf("Modes above all %d shuffled copies: %d. Smooth and above the noise: %d.%s", r.Shuffles, r.Above, r.Smooth, rest))
 	case ModeDynamics:
 		return WriteSections(w, append([]string{t.summary()}, t.translations()...)...)
 	}
@@ -223,6 +223,7 @@ func modesJSON(r analysis.MatrixModes, view ModesView) any {
 		Shuffled     []float64           `json:"shuffled"`
 		Highest      []float64           `json:"shuffled_highest"`
 		Above        int                 `json:"above_shuffled"`
+		Smooth       int                 `json:"smooth_above_noise"`
 		Used         int                 `json:"rows_used"`
 		Dropped      int                 `json:"rows_dropped"`
 		Filled       int                 `json:"values_filled"`
@@ -234,7 +235,7 @@ func modesJSON(r analysis.MatrixModes, view ModesView) any {
 		Translations []modes.Translation `json:"translations,omitempty"`
 		Rows         []row               `json:"rows,omitempty"`
 	}{
-		modes.Values(r.Modes), shares, r.Shuffled, r.Highest, r.Above, len(r.Matrix.Rows), r.Dropped, r.Filled,
+		modes.Values(r.Modes), shares, r.Shuffled, r.Highest, r.Above, r.Smooth, len(r.Matrix.Rows), r.Dropped, r.Filled,
 		r.Matrix.Headings, r.Matrix.Columns, amplitudes, r.Stability, r.Times.Values, r.Translations, rows,
 	}
 }

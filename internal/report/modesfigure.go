@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -31,7 +32,11 @@ func ModesFigure(r analysis.MatrixModes) Figure {
 	for i, m := range maps {
 		heat[i] = modesHeatMap(m.Name, m.Model, r.Matrix.Columns, full)
 	}
-	heat[0].Y.Label.Text = fmt.Sprintf("Rows by angle; blue −%s, orange +%[1]s", Significant(full, 2))
+	order := "Rows by angle"
+	if rows := r.Matrix.Rows; r.RowsAreAnAxis() {
+		order = rows[len(rows)-1].Labels[0] + " to " + rows[0].Labels[0]
+	}
+	heat[0].Y.Label.Text = fmt.Sprintf("%s; blue −%s, orange +%[2]s", order, Significant(full, 2))
 	return JoinFigures(
 		gridFigure([]*plot.Plot{singularValuesPlot(r), modeShapesPlot(r), coefficientCirclePlot(r)}, 3, width/3, 280),
 		gridFigure(heat, len(heat), width/vg.Length(len(heat)), 260),
@@ -141,9 +146,13 @@ func modesHeatMap(title string, bands [][]float64, columns []string, full float6
 			picture.SetRGBA(x, y, color.RGBA{shade(hue.R), shade(hue.G), shade(hue.B), 255})
 		}
 	}
+	short := func(heading string) string {
+		heading, _, _ = strings.Cut(Printable(heading), " (") // a unit
+		return fmt.Sprintf("%.8s", heading)
+	}
 	p, last := newPlot(title, "", " "), len(columns)-1
 	p.Add(plotter.NewImage(picture, -0.5, 0, float64(last)+0.5, 1))
-	p.X.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: fmt.Sprintf("%.8s", Printable(columns[0]))}, {Value: float64(last), Label: fmt.Sprintf("%.8s", Printable(columns[last]))}}
+	p.X.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: short(columns[0])}, {Value: float64(last), Label: short(columns[last])}}
 	p.Y.Tick.Marker, p.Y.Width, p.X.Padding, p.Y.Padding = plot.ConstantTicks{}, 0, 0, 0
 	return p
 }

@@ -54,7 +54,7 @@ func appendCertainty(f []float64, three [][3]float64) []float64 {
 	for s, span := range [...]int{helix: 8, strand: 4} {
 		var sum, likely, sure, window, surest float64
 		for i, p := range three {
-			sum, likely, sure = sum+p[s], likely+math.Pow(p[s], 3), sure+math.Pow(p[s], 10)
+			sum, likely, sure = sum+p[s], likely+p[s]*p[s]*p[s], sure+math.Pow(p[s], 10)
 			if window += p[s]; i >= span {
 				window -= three[i-span][s]
 			}

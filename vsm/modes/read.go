@@ -64,6 +64,10 @@ func (l Layout) Read(r io.Reader, file string) (Matrix, error) {
 	if len(rows)*len(values) > limit/8 {
 		return Matrix{}, input.Errorf(t.File, 0, "%d rows of %d values are over the limit of %d MB", len(rows), len(values), limit>>20)
 	}
+	if last := rows[len(rows)-1]; len(rows) > 2 && slices.Contains([]string{"total", "totals", "sum", "mean", "average"}, strings.ToLower(last.Cell(0))) {
+		l.warn(input.Errorf(t.File, last.Line, "the last row, %q, is left out as a summary of the others; rename it if it is data", last.Cell(0)).Error())
+		rows = rows[:len(rows)-1]
+	}
 	m := Matrix{File: t.File, Headings: names(headings, labels, "label"), Columns: names(headings, values, "")}
 	if labels == nil {
 		m.Headings = []string{"row"}

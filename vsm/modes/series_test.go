@@ -132,7 +132,7 @@ var layouts = []string{
 	"gene\t0\t5\t10\na\t1\t2.5\t3\nb\t4\tNA\t6\n",
 	"A title\n\nid;kind;0;5;10;note\r\na;x;1;2,5;3;fine\r\nb;;4;;6;odd\r\n",
 	"\"0\" \"5\" \"10\"\n\"a\" 1 2.5 3\n\"b\" 4 NaN 6\n",
-	"wavelength,0,5,10\n190,1,2.5,3\n191,4,,6\n",
+	"wavelength,0,5,10\n190,1,2.5,3\n191,4,,6\nTotal,5,2.5,9\n",
 	"n,name,clone,0,5,10\n1,a,77,1,2.5,3\n2,b,x9,4,-,6\n",
 }
 

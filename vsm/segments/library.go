@@ -13,8 +13,11 @@ import (
 // LibraryKind names a Library in a model file.
 const LibraryKind = "segment-library"
 
-// DefaultK is the usual number of neighbours, and MaxK the most.
-const DefaultK, MaxK = 25, 1000
+// The usual number of neighbours, and the most.
+const (
+	DefaultK = 25
+	MaxK     = 1000
+)
 
 // DefaultRank returns the usual number of latent dimensions for a vocabulary.
 func DefaultRank(v vsm.Vocabulary) int { return min(10, max(2, 2*len(v.Words)/3)) }

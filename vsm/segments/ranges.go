@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"pleat/internal/input"
 	"pleat/sequence/protein"
@@ -25,8 +27,8 @@ func parseSpans(fields []string) (spans []protein.Segment, err error) {
 		return nil, errors.New("want the first and last residue of each range, such as 5-20")
 	}
 	for i := 0; i < len(ends); i += 2 {
-		first, err1 := strconv.Atoi(ends[i])
-		last, err2 := strconv.Atoi(ends[i+1])
+		first, err1 := strconv.Atoi(strings.TrimSuffix(ends[i], ".0"))
+		last, err2 := strconv.Atoi(strings.TrimSuffix(ends[i+1], ".0"))
 		if err1 != nil || err2 != nil || first < 1 || last < first {
 			return nil, fmt.Errorf("%.20s-%.20s is not a range; want the first and last residue, counted from 1, such as 5-20", ends[i], ends[i+1])
 		}
@@ -41,30 +43,48 @@ func ParseRanges(text string) (Ranges, error) {
 	return Ranges{"": spans}, err
 }
 
-// ReadRanges reads lines that give an id and then ranges, as "p1 5 20" or
-// "p1 5-20,31-44". Headings before the first are skipped.
+// ReadRanges reads a table with the headings id, start and end, or else lines
+// that give an id and then ranges, as "p1 5 20" or "p1 5-20,31-44".
 func ReadRanges(r io.Reader, file string) (Ranges, error) {
 	text, err := input.ReadText(r, file, 1<<30)
 	if err != nil {
 		return nil, err
 	}
+	lines := strings.Split(text, "\n")
+	heading := slices.IndexFunc(lines, func(line string) bool { return rangeColumns(line) != nil })
+	var columns []int
+	if heading >= 0 {
+		columns = rangeColumns(lines[heading])
+	}
 	ranges := Ranges{}
-	for i, line := range strings.Split(text, "\n") {
-		fields := rangeFields(line)
-		if len(fields) == 0 || fields[0][0] == '#' {
+	for i := heading + 1; i < len(lines); i++ {
+		fields := rangeFields(lines[i])
+		if len(fields) == 0 || fields[0][0] == '#' || len(ranges) == 0 && !strings.ContainsFunc(lines[i], unicode.IsDigit) {
 			continue
 		}
+		if columns != nil && len(fields) > slices.Max(columns) {
+			fields = []string{fields[columns[0]], fields[columns[1]], fields[columns[2]]}
+		}
 		spans, err := parseSpans(fields[1:])
-		if err == nil {
-			ranges[fields[0]] = append(ranges[fields[0]], spans...)
-		} else if len(ranges) > 0 || len(fields) > 1 && strings.Trim(fields[1], "0123456789-") == "" {
+		if err != nil {
 			return nil, &input.ParseError{File: file, Line: i + 1, Err: err}
 		}
+		ranges[fields[0]] = append(ranges[fields[0]], spans...)
 	}
 	if len(ranges) == 0 {
 		return nil, input.Errorf(file, 0, "the file holds no ranges; want an id, a first and a last residue on each line")
 	}
 	return ranges, nil
+}
+
+// rangeColumns returns the places of id, start and end in a line of headings, and nil for any other line.
+func rangeColumns(line string) []int {
+	fields := rangeFields(strings.ToLower(line))
+	columns := []int{max(0, slices.Index(fields, "id")), slices.Index(fields, "start"), slices.Index(fields, "end")}
+	if slices.Min(columns) < 0 {
+		return nil
+	}
+	return columns
 }
 
 // Of returns a sequence's spans, whose states are Masked.

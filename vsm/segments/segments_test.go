@@ -58,7 +58,7 @@ func TestTypicalWords(t *testing.T) {
 
 func TestRanges(t *testing.T) {
 	want := []protein.Segment{{State: 'X', Start: 0, End: 3}, {State: 'X', Start: 4, End: 5}}
-	for _, text := range []string{"id,start,end\r\np,1,3\r\nq,2,9\r\np,5,5", "p 1-3, 5..5\n"} {
+	for _, text := range []string{"id,start,end\r\np,1,3\r\nq,2,9\r\np,5,5", "p 1-3, 5..5\n", "Made in 2020\nend\tid\tkind\tstart\n3.0\tp\tx\t1\n5\tp\ty\t5\n"} {
 		ranges, err := ReadRanges(strings.NewReader(text), "f")
 		if got, _ := ranges.Of(protein.Sequence{ID: "p", Residues: "ACDEF"}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
