@@ -63,7 +63,7 @@ func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability
 		}
 	}
 	if len(kept) < max(2, len(leading)) {
-		return s, fmt.Errorf("%d columns would be left, too few for %d modes; leave out fewer, or lower --rank", len(kept), len(leading))
+		return s, fmt.Errorf("stability needs %d columns to be left, not %d; leave out fewer, or lower --rank", max(2, len(leading)), len(kept))
 	}
 	a := m.WithColumns(kept).Values
 	p.Standardise(a)
