@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,10 +33,11 @@ type benchFlags[S any] struct {
 	clusters         *clusterFlags
 	foldsPath        string
 	out              *output
+	figure           func(analysis.BenchResult) report.Figure
 }
 
 func addBenchFlags[S any](a *app, cmd *cobra.Command, load analysis.Loader[S], protocol eval.Protocol, defaultMethod string) *benchFlags[S] {
-	f := &benchFlags[S]{app: a, load: load, bench: analysis.Bench{Protocol: protocol}}
+	f := &benchFlags[S]{app: a, load: load, bench: analysis.Bench{Protocol: protocol}, figure: report.BenchFigure}
 	cmd.Args = needs(0, 0, "the data after --data")
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -65,7 +67,7 @@ func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analy
 	data := analysis.BenchData[S]{OneFold: f.test != nil}
 	tested, extra := f.data, f.also
 	if data.OneFold {
-		tested, extra = f.test, append(f.data, f.also...)
+		tested, extra = f.test, slices.Concat(f.data, f.also)
 	}
 	var err error
 	if data.Tested, err = f.load(ctx, tested...); err != nil {
@@ -102,7 +104,7 @@ func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analy
 			return err
 		}
 	}
-	return f.out.plot(func() report.Figure { return report.BenchFigure(result) })
+	return f.out.plot(func() report.Figure { return f.figure(result) })
 }
 
 // benchedMethods returns the methods to score, and the user's own model if there is one.

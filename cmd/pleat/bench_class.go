@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"io"
 	"strings"
 
@@ -60,27 +59,13 @@ Methods:
 				return err
 			}
 		}
-		return runBenchWithFigure(cmd.Context(), f, func(bench analysis.Bench, data analysis.BenchData[class.Domain]) (analysis.BenchResult, error) {
+		f.figure = func(r analysis.BenchResult) report.Figure { return report.ClassBenchFigure(r, b.Variants) }
+		return f.run(cmd.Context(), func(bench analysis.Bench, data analysis.BenchData[class.Domain]) (analysis.BenchResult, error) {
 			b.Bench = bench
 			return b.Run(cmd.Context(), data)
-		}, func(r analysis.BenchResult) report.Figure { return report.ClassBenchFigure(r, b.Variants) })
+		})
 	}
 	return cmd
-}
-
-// runBenchWithFigure is f.run for a task that draws its own figure.
-func runBenchWithFigure[S any](ctx context.Context, f *benchFlags[S], task func(analysis.Bench, analysis.BenchData[S]) (analysis.BenchResult, error), figure func(analysis.BenchResult) report.Figure) error {
-	var result analysis.BenchResult
-	drawn := *f.out
-	f.out.plotPath = ""
-	err := f.run(ctx, func(b analysis.Bench, data analysis.BenchData[S]) (_ analysis.BenchResult, err error) {
-		result, err = task(b, data)
-		return result, err
-	})
-	if err != nil {
-		return err
-	}
-	return drawn.plot(func() report.Figure { return figure(result) })
 }
 
 func parseClassNames[T class.Rule | class.Scale](text string) (list []T, err error) {

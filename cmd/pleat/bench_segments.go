@@ -53,10 +53,11 @@ Methods:
 		if b.Vocabularies, err = tuning.vocabularies(); err != nil {
 			return err
 		}
-		return runBenchWithFigure(cmd.Context(), f, func(bench analysis.Bench, data analysis.BenchData[protein.Chain]) (analysis.BenchResult, error) {
+		f.figure = report.SegmentsBenchFigure
+		return f.run(cmd.Context(), func(bench analysis.Bench, data analysis.BenchData[protein.Chain]) (analysis.BenchResult, error) {
 			b.Bench, b.Ks, b.Ranks = bench, tuning.ks, tuning.ranks
 			return b.Run(cmd.Context(), data)
-		}, report.SegmentsBenchFigure)
+		})
 	}
 	return cmd
 }
