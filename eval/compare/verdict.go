@@ -28,7 +28,7 @@ const (
 	// wrong, as with a dye assay.
 	plausibleError = 2.2
 	// Between these probabilities of being unfolded, neither reading is trusted.
-	surelyFolded, surelyUnfolded = 0.15, 0.75
+	surelyFolded, surelyUnfolded = 0.25, 0.75
 	// orderedShare is the helix plus sheet below which a sequence is expected
 	// to be disordered, if its sheet is also below orderedSheet.
 	orderedShare, orderedSheet = 0.35, 0.08
