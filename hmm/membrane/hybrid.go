@@ -19,6 +19,7 @@ type Hybrid struct {
 	network *nn.Network
 }
 
+// hybridGate was chosen by cross-validation on the DeepTMHMM set.
 var hybridGate = gate{helices: 0.3, barrelDoubt: 0.5}
 
 // A long sequence is read in overlapping pieces, which bound the memory.
@@ -98,7 +99,7 @@ func (m *Hybrid) start(ev hmm.Evidence) hmm.Evidence {
 // hint sums up the network's own guesses at the labels, made without the grammar.
 type hint struct {
 	strandResidues float32 // expected
-	likeliestHelix float32 // the highest probability of any residue, short of a signal peptide's reach
+	likeliestHelix float32 // the highest probability of a residue past the first fifty
 }
 
 // read returns the network's score for each residue and group.

@@ -154,7 +154,7 @@ func TestAnswersAreWellFormed(t *testing.T) {
 			p := must(model.Predict(residues))
 			cut := p.Topology.Cleavage()
 			if len(p.Topology) != len(residues) || !valid.MatchString(string(p.Topology)) || !(p.Confidence >= 0 && p.Confidence <= 1) ||
-				cut > 0 && !(0 < p.Core.Start && p.Core.Start < p.Core.End && p.Core.End < cut) {
+				cut > 0 && (p.Core.Start < 1 || p.Core.End <= p.Core.Start || p.Core.End >= cut) {
 				t.Fatalf("%T, confidence %g, core %v:\n%s\n%s", model, p.Confidence, p.Core, residues, p.Topology)
 			}
 			for i := range len(residues) {

@@ -80,12 +80,13 @@ type topologyRecord struct {
 func DescribeTopology(t analysis.ChainTopology) string {
 	labels := t.Topology
 	var parts []string
+	ofWhat := ""
 	if cut := labels.Cleavage(); cut > 0 {
 		parts = append(parts, fmt.Sprintf("a signal peptide, cleaved after residue %d", cut))
 	}
 	switch crossings := labels.Crossings(); {
 	case labels.Class() == membrane.Barrel:
-		parts = append(parts, "a beta barrel of about "+plural(len(crossings), "strand"))
+		parts, ofWhat = append(parts, "a beta barrel of about "+plural(len(crossings), "strand")), " that every strand is right"
 	case len(crossings) == 0 && parts == nil:
 		parts = append(parts, "no signal peptide and no membrane segment")
 	case len(crossings) == 0:
@@ -100,7 +101,7 @@ func DescribeTopology(t analysis.ChainTopology) string {
 		}
 		parts = append(parts, helices)
 	}
-	return fmt.Sprintf("%s is predicted to have %s (confidence %s).", Printable(t.ID), strings.Join(parts, ", and "), Fixed(t.Confidence, 2))
+	return fmt.Sprintf("%s is predicted to have %s (confidence %s%s).", Printable(t.ID), strings.Join(parts, ", and "), Fixed(t.Confidence, 2), ofWhat)
 }
 
 func regionName(label byte) string {
