@@ -62,6 +62,8 @@ func DefaultOptions() Options {
 // Validate reports a setting that is out of range.
 func (o Options) Validate() error {
 	switch {
+	case o.Start == nil && (o.Width < 32 || o.Width > 1024 || o.Width%32 != 0):
+		return fmt.Errorf("width is %d, want a multiple of 32 up to 1024", o.Width)
 	case o.Epochs < 1 || o.Epochs > 10_000:
 		return fmt.Errorf("epochs is %d, want 1 to 10000", o.Epochs)
 	case !(o.Rate > 0 && o.Rate <= 1):
