@@ -107,6 +107,14 @@ func (m *Hybrid) read(residues protein.Residues) (scores []float32, h hint) {
 	w := workspaces.Get().(*nn.Workspace)
 	defer workspaces.Put(w)
 	n, gains, windows := len(residues), m.grammar.gains(), windowHydropathy(residues)
+	// What composition says of a loop's side stops growing with its length. Otherwise
+	// a huge chain that looks extracellular would be given a signal peptide it lacks.
+	const fullWeightLength = 600
+	for k, group := range m.grammar.Groups() {
+		if strings.HasPrefix(group, farGroup) {
+			gains[k] *= min(1, fullWeightLength/float32(n))
+		}
+	}
 	scores = make([]float32, n*len(gains))
 	for from := 0; from < n; from += pieceLength {
 		to := min(from+pieceLength, n)

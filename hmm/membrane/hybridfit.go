@@ -26,7 +26,7 @@ type HybridOptions struct {
 }
 
 // DefaultHybridOptions returns the settings of the embedded model.
-func DefaultHybridOptions() HybridOptions { return HybridOptions{Width: 32, Blocks: 5, Epochs: 24} }
+func DefaultHybridOptions() HybridOptions { return HybridOptions{Width: 32, Blocks: 5, Epochs: 36} }
 
 const (
 	batchSize   = 16  // chains
