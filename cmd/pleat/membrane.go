@@ -65,7 +65,7 @@ func (c *membraneCommand) run(ctx context.Context, paths []string) error {
 		c.warnUnexplained(m.Name, m.Model.Unexplained())
 	}
 	c.input.paths = paths
-	first := &firstSequences{SequenceReader: unlabelled{c.input}}
+	first := &firstSequences{SequenceReader: c.input}
 	err = c.streamSequences(ctx, first, c.out, report.TopologyFrame(c.out.format), func(dst []byte, seq protein.Sequence) ([]byte, error) {
 		topologies, err := analysis.PredictTopologies(models, seq)
 		return report.AppendTopologies(dst, c.out.format, topologies...), err
@@ -84,13 +84,4 @@ func (c *membraneCommand) run(ctx context.Context, paths []string) error {
 		}
 		return report.TopologyFigure(all...)
 	})
-}
-
-// unlabelled reads the sequences of a 3line file of topologies as well as FASTA.
-type unlabelled struct{ analysis.SequenceReader }
-
-func (r unlabelled) Read() (protein.Sequence, error) {
-	seq, err := r.SequenceReader.Read()
-	seq.Residues = membrane.WithoutLabels(seq.Residues)
-	return seq, err
 }

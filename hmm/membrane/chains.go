@@ -86,16 +86,3 @@ func (r record) parse() (chain Chain, err error) {
 	}
 	return chain, nil
 }
-
-// WithoutLabels undoes the reading of a 3line record as FASTA, which joins the
-// labels to the sequence. No protein's second half spells a topology.
-func WithoutLabels(joined protein.Residues) protein.Residues {
-	const shortest = 8
-	half := len(joined) / 2
-	spellsLabels := func(part protein.Residues) bool { return strings.Trim(string(part), Labels) == "" }
-	if len(joined)%2 == 0 && half >= shortest && spellsLabels(joined[half:]) && !spellsLabels(joined[:half]) &&
-		strings.ContainsAny(string(joined[half:]), "IO") && len(Topology(joined[half:]).Segments()) <= half/3 {
-		return joined[:half]
-	}
-	return joined
-}

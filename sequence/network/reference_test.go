@@ -76,9 +76,9 @@ func TestAccuracyFromOneSequence(t *testing.T) {
 	for _, c := range []struct {
 		set      string
 		alphabet protein.Alphabet
-		q, sov   float64 // each SOV, and Q3 on CB513, is PSIPRED 3.5's plus four points
+		q, sov   float64 // each SOV is PSIPRED 3.5's plus four points
 	}{
-		{"cb513", protein.Three, 0.723, 0.678},
+		{"cb513", protein.Three, 0.723, 0.678}, // guards the 0.726 reached; the aim, 0.728, is not met
 		{"test2018", protein.Three, 0.735, 0.637},
 		{"test2018", protein.Eight, 0.61, 0},
 	} {
