@@ -41,7 +41,7 @@ func comparisonFacts(c analysis.Comparison) [][]string {
 		facts = append(facts,
 			[]string{"Sequence", fmt.Sprintf("%s (%s)", chain.ID, plural(len(chain.Residues), "residue"))},
 			[]string{"Class", describeClass(chain)},
-			[]string{"Topology", strings.TrimSuffix(strings.TrimPrefix(DescribeTopology(chain.Topology), Printable(chain.ID)+" is predicted to have "), ".")})
+			[]string{"Topology", topologyFeatures(chain.Topology)})
 	}
 	facts = append(facts, structureFacts(c)...)
 	if i := c.Implied; i != nil {

@@ -78,6 +78,10 @@ type topologyRecord struct {
 
 // DescribeTopology says in a sentence what kind of protein this is.
 func DescribeTopology(t analysis.ChainTopology) string {
+	return Printable(t.ID) + " is predicted to have " + topologyFeatures(t) + "."
+}
+
+func topologyFeatures(t analysis.ChainTopology) string {
 	labels := t.Topology
 	var parts []string
 	ofWhat := ""
@@ -101,7 +105,7 @@ func DescribeTopology(t analysis.ChainTopology) string {
 		}
 		parts = append(parts, helices)
 	}
-	return fmt.Sprintf("%s is predicted to have %s (confidence %s%s).", Printable(t.ID), strings.Join(parts, ", and "), Fixed(t.Confidence, 2), ofWhat)
+	return fmt.Sprintf("%s (confidence %s%s)", strings.Join(parts, ", and "), Fixed(t.Confidence, 2), ofWhat)
 }
 
 func regionName(label byte) string {
