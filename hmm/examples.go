@@ -45,8 +45,7 @@ var ErrNoLabels = errors.New("want the sequence and then its labels")
 // each sequence a >name line, the residues and the labels. Both may be wrapped,
 // the residues first; or, as in TMHMM's files, each line of labels starts with #.
 func (m *Model) ReadExamples(r io.Reader, file string) ([]Example, error) {
-	const maxFile = 2 << 30
-	text, err := input.ReadText(r, file, maxFile)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

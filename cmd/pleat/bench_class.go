@@ -80,7 +80,7 @@ func parseClassNames[T class.Rule | class.Scale](text string) (list []T, err err
 }
 
 func readIDs(r io.Reader, name string) (map[string]bool, error) {
-	text, err := input.ReadText(r, name, 1<<30)
+	text, err := input.ReadText(r, name, input.MaxFile)
 	ids := map[string]bool{}
 	for id := range strings.FieldsSeq(text) {
 		ids[strings.Trim(id, `>",;`)] = true

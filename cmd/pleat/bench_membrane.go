@@ -70,7 +70,7 @@ Methods:
 func (a *app) readMembraneMethod(path string) (method analysis.Method[membrane.Chain, membrane.Predictor], err error) {
 	file := displayName(path)
 	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	data, err := read(a, path, func(r io.Reader, file string) ([]byte, error) { return input.ReadBytes(r, file, 1<<30) })
+	data, err := read(a, path, func(r io.Reader, file string) ([]byte, error) { return input.ReadBytes(r, file, input.MaxFile) })
 	if text, unknown := templates.Text(path); errors.Is(err, fs.ErrNotExist) && unknown == nil {
 		data, err = []byte(text), nil
 	}

@@ -106,7 +106,7 @@ func loadOnce[S any](load analysis.Loader[S]) analysis.Loader[S] {
 // readModel decodes a model file.
 func readModel[T any](a *app, path string, decode func([]byte) (T, error)) (T, error) {
 	return read(a, path, func(r io.Reader, name string) (model T, err error) {
-		data, err := input.ReadBytes(r, name, 1<<30)
+		data, err := input.ReadBytes(r, name, input.MaxFile)
 		if err != nil {
 			return model, err
 		}

@@ -17,7 +17,7 @@ type Membership struct {
 // ReadClusters reads a table with the columns id, cluster and optionally fold.
 // Without those headings it is mmseqs2's: a representative, then a member.
 func ReadClusters(r io.Reader, file string) (map[string]Membership, error) {
-	text, err := input.ReadText(r, file, 1<<30)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

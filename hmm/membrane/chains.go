@@ -10,13 +10,11 @@ import (
 	"pleat/sequence/protein"
 )
 
-const maxChainsFile = 2 << 30
-
 // ReadChains reads proteins of known topology: for each a >name line, the
 // sequence and its labels. Both may be wrapped, the sequence first; or, as in
 // TMHMM's training files, each line of labels starts with #.
 func ReadChains(r io.Reader, file string) ([]Chain, error) {
-	text, err := input.ReadText(r, file, maxChainsFile)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

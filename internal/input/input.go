@@ -15,6 +15,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// MaxFile bounds a file that is held in memory, in bytes once unpacked, where
+// its format has no lower limit.
+const MaxFile = 2 << 30
+
 // BufferSize is the size of the buffer behind the reader that Text returns.
 const BufferSize = 64 << 10
 

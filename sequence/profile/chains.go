@@ -15,8 +15,7 @@ import (
 // order of protein.AminoAcids. A record without such lines has a nil Profile,
 // so a plain 3line file reads too.
 func ReadChains(r io.Reader, file string) ([]protein.Chain, error) {
-	const maxSize = 2 << 30
-	text, err := input.ReadText(r, file, maxSize)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

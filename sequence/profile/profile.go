@@ -47,8 +47,6 @@ type File struct {
 	alignment alignment        // of the other formats
 }
 
-const maxFileSize = 1 << 30
-
 // Read parses r, which errors call name.
 func Read(r io.Reader, name string) (*File, error) {
 	text, err := readText(r, name)
@@ -84,7 +82,7 @@ func readText(r io.Reader, name string) (string, error) {
 		return "", &input.ParseError{File: name, Err: err}
 	}
 	withoutNUL := runes.Remove(runes.Predicate(func(r rune) bool { return r == 0 }))
-	return input.ReadText(transform.NewReader(text, withoutNUL), name, maxFileSize)
+	return input.ReadText(transform.NewReader(text, withoutNUL), name, input.MaxFile)
 }
 
 // recognise goes by the first line that only one format has. It reports an

@@ -10,15 +10,13 @@ import (
 	"pleat/internal/input"
 )
 
-const maxChainsFile = 2 << 30
-
 // ReadChains reads a 3line file: for each chain ">id [key=value ...]", the
 // sequence and its labels. Both may be wrapped, the sequence first. The keys
 // states=3, states=8 and cluster=NAME are understood. Without states=, a
 // chain labelled only H, E and C counts as ThreeState, unless it is short enough
 // to be a lone helix and others in the file use eight states.
 func ReadChains(r io.Reader, file string) ([]Chain, error) {
-	text, err := input.ReadText(r, file, maxChainsFile)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

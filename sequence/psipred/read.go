@@ -22,11 +22,9 @@ type Record struct {
 	Conf string
 }
 
-const maxFileSize = 2 << 30
-
 // Read returns the records of a .ss2 or .horiz file, or of several joined.
 func Read(r io.Reader, file string) ([]Record, error) {
-	text, err := input.ReadText(r, file, maxFileSize)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +35,7 @@ var signature = regexp.MustCompile(`(?mi)^[ \t]*(#[ \t]*PSIPRED [VH]FORMAT|Pred:
 
 // ReadChains returns the predictions in a .ss2, .horiz or 3line file.
 func ReadChains(r io.Reader, file string) ([]protein.Chain, error) {
-	text, err := input.ReadText(r, file, maxFileSize)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

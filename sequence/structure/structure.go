@@ -88,10 +88,7 @@ type Options struct {
 // Read returns the first model of a PDB or mmCIF file, which errors call file.
 func Read(r io.Reader, file string) (*Structure, error) { return Options{}.Read(r, file) }
 
-const (
-	maxFile = 2 << 30 // bytes, unpacked
-	maxLine = 1 << 20
-)
+const maxLine = 1 << 20
 
 // Read streams a PDB or mmCIF file, gzipped or not. The content tells which.
 func (o Options) Read(r io.Reader, file string) (*Structure, error) {
@@ -153,7 +150,7 @@ func (l *lines) next() ([]byte, bool) {
 	if l.err = l.scanner.Err(); errors.Is(l.err, bufio.ErrTooLong) {
 		l.err = fmt.Errorf("line %d is longer than 1 MB; this is not a PDB or mmCIF file", l.number+1)
 	}
-	if l.size += len(l.scanner.Bytes()) + 1; l.size >= maxFile {
+	if l.size += len(l.scanner.Bytes()) + 1; l.size >= input.MaxFile {
 		l.err = errors.New("the file is larger than the limit of 2 GB; keep one model of it")
 	}
 	if !more || l.err != nil {

@@ -20,7 +20,7 @@ import (
 //
 // A table has the headings sequence and class, and optionally id and cluster.
 func ReadDomains(r io.Reader, file string) ([]Domain, error) {
-	text, err := input.ReadText(r, file, 2<<30)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}

@@ -39,12 +39,11 @@ func IsMissing(cell string) bool {
 // Read reads delimited text or the first sheet of a workbook. Columns of text
 // are labels, and titles above the headings are skipped.
 func (l Layout) Read(r io.Reader, file string) (Matrix, error) {
-	const limit = 2 << 30
-	data, err := input.ReadBytes(r, file, limit)
+	data, err := input.ReadBytes(r, file, input.MaxFile)
 	if err != nil {
 		return Matrix{}, err
 	}
-	tables, err := table.Read(data, file, limit)
+	tables, err := table.Read(data, file, input.MaxFile)
 	if err != nil {
 		return Matrix{}, err
 	}
@@ -61,8 +60,8 @@ func (l Layout) Read(r io.Reader, file string) (Matrix, error) {
 	if len(values) < 2 {
 		return Matrix{}, input.Errorf(t.File, 0, "want at least two columns of numbers after the labels, and there are %d; --labels says how many columns are labels", len(values))
 	}
-	if len(rows)*len(values) > limit/8 {
-		return Matrix{}, input.Errorf(t.File, 0, "%d rows of %d values are over the limit of %d MB", len(rows), len(values), limit>>20)
+	if len(rows)*len(values) > input.MaxFile/8 {
+		return Matrix{}, input.Errorf(t.File, 0, "%d rows of %d values are over the limit of %d MB", len(rows), len(values), input.MaxFile>>20)
 	}
 	if last := rows[len(rows)-1]; len(rows) > 2 && slices.Contains([]string{"total", "totals", "sum", "mean", "average"}, strings.ToLower(last.Cell(0))) {
 		l.warn(input.Errorf(t.File, last.Line, "the last row, %q, is left out as a summary of the others; rename it if it is data", last.Cell(0)).Error())

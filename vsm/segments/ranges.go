@@ -46,7 +46,7 @@ func ParseRanges(text string) (Ranges, error) {
 // ReadRanges reads a table with the headings id, start and end, or else lines
 // that give an id and then ranges, as "p1 5 20" or "p1 5-20,31-44".
 func ReadRanges(r io.Reader, file string) (Ranges, error) {
-	text, err := input.ReadText(r, file, 1<<30)
+	text, err := input.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}
