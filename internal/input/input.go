@@ -15,21 +15,19 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxFile bounds a file that is held in memory, in bytes once unpacked, where
-// its format has no lower limit.
-const MaxFile = 2 << 30
-
 // BufferSize is the size of the buffer behind the reader that Text returns.
 const BufferSize = 64 << 10
+
+const gzipMagic = "\x1f\x8b"
 
 // Unpack returns the bytes of r, decompressed if they are gzip.
 func Unpack(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
-	magic, err := buffered.Peek(2)
+	magic, err := buffered.Peek(len(gzipMagic))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if string(magic) == "\x1f\x8b" {
+	if string(magic) == gzipMagic {
 		unpacked, err := gzip.NewReader(buffered)
 		if err != nil {
 			return nil, gzipError(err)
@@ -61,45 +59,12 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded := transform.NewReader(unpacked, unicode.BOMOverride(encoding.Nop.NewDecoder()))
-	return bufio.NewReaderSize(&unixLines{r: decoded}, BufferSize), nil
+	return bufio.NewReaderSize(decode(unpacked), BufferSize), nil
 }
 
-// ReadBytes returns all of r as Unpack does. More than limit bytes is an error.
-func ReadBytes(r io.Reader, file string, limit int64) ([]byte, error) {
-	unpacked, err := Unpack(r)
-	if err != nil {
-		return nil, &ParseError{File: file, Err: err}
-	}
-	return readAll(unpacked, file, limit)
+func decode(r io.Reader) io.Reader {
+	return &unixLines{r: transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))}
 }
-
-// ReadText returns all of r as Text does. More than limit bytes is an error.
-func ReadText(r io.Reader, file string, limit int64) (string, error) {
-	text, err := Text(r)
-	if err != nil {
-		return "", &ParseError{File: file, Err: err}
-	}
-	data, err := readAll(text, file, limit)
-	if err == nil && bytes.IndexByte(data, 0) >= 0 {
-		err = &ParseError{File: file, Err: ErrNotText}
-	}
-	return string(data), err
-}
-
-func readAll(r io.Reader, file string, limit int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
-	if err != nil {
-		return nil, &ParseError{File: file, Err: err}
-	}
-	if int64(len(data)) > limit {
-		return nil, Errorf(file, 0, "the file is larger than the limit of %d MB", limit>>20)
-	}
-	return data, nil
-}
-
-// ErrNotText reports a file with NUL bytes.
-var ErrNotText = errors.New("this is a binary file, not text; export or save it as plain text (UTF-8)")
 
 // unixLines rewrites CRLF and lone CR as LF.
 type unixLines struct {

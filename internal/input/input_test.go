@@ -5,6 +5,9 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -57,6 +60,28 @@ func TestReadTextRefuses(t *testing.T) {
 		_, err := ReadText(strings.NewReader(saved), "f", 1<<20)
 		if _, located := errors.AsType[*ParseError](err); !located || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAFileOverTheLimitIsRefusedWithoutBeingHeld(t *testing.T) {
+	const limit = 32 << 20
+	sparse, err := os.Create(filepath.Join(t.TempDir(), "large"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sparse.Close()
+	if err := sparse.Truncate(limit + 1); err != nil {
+		t.Fatal(err)
+	}
+	bomb := strings.Repeat(packed(strings.Repeat("a", 1<<20)), 100)
+	for name, r := range map[string]io.Reader{"plain": sparse, "gzip": strings.NewReader(bomb)} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := ReadText(r, "f", limit)
+		runtime.ReadMemStats(&after)
+		if held := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), "limit of 32 MB") || held > limit/8 {
+			t.Errorf("%s: got %v after allocating %d bytes", name, err, held)
 		}
 	}
 }
