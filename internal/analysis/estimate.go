@@ -3,14 +3,13 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"pleat/cd"
 	"pleat/cd/mixture"
 )
 
 // shippedMixture vets every spectrum, whichever method then reads it.
-var shippedMixture = sync.OnceValues(func() (*mixture.Model, error) { return embedded("mixture", mixture.Decode) })
+func shippedMixture() (*mixture.Model, error) { return embedded("mixture", mixture.Decode) }
 
 // MethodEstimate is one method's answer for a spectrum.
 type MethodEstimate struct {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"pleat/data/models"
 	"pleat/internal/modelfile"
 	"pleat/sequence/protein"
 )
@@ -182,34 +181,4 @@ func (s Supply[S, M]) given(name string) (Named[M], bool) {
 		return s.Given[i], true
 	}
 	return Named[M]{}, false
-}
-
-// stored returns m with its model files, and with the embedded model that has its name.
-func stored[S, M, T any](m Method[S, M], kind string, decode func([]byte) (T, error)) Method[S, M] {
-	m.Kind = kind
-	m.Decode = func(data []byte) (M, error) { return as[M](decode(data)) }
-	if m.Shipped == nil && m.DefaultData == "" && !m.NeedsData {
-		m.Shipped = func() (M, error) { return embedded(m.Name, m.Decode) }
-	}
-	return m
-}
-
-func embedded[T any](name string, decode func([]byte) (T, error)) (model T, err error) {
-	data, err := models.Read(name)
-	if err == nil {
-		model, err = decode(data)
-	}
-	if err != nil {
-		err = fmt.Errorf("embedded model %s: %w", name, err)
-	}
-	return model, err
-}
-
-// as converts a method's own model type to the interface of its task.
-func as[M, T any](model T, err error) (M, error) {
-	if err != nil {
-		var none M
-		return none, err
-	}
-	return any(model).(M), nil
 }

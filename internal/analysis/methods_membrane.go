@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"sync"
 
 	"pleat/hmm"
 	"pleat/hmm/membrane"
@@ -45,12 +44,10 @@ func FrozenMembraneMethod(name string, model membrane.Predictor) Method[membrane
 	return membraneMethod{Name: name, Shipped: func() (membrane.Predictor, error) { return model, nil }}
 }
 
-var defaultMembraneModel = sync.OnceValues(MembraneMethods[0].Shipped)
-
 // PredictTopology returns a chain's topology by the default method. Its
 // Topology.Cleavage is the length of its signal peptide, or 0.
 func PredictTopology(seq protein.Sequence) (ChainTopology, error) {
-	model, err := defaultMembraneModel()
+	model, err := MembraneMethods[0].Shipped()
 	if err != nil {
 		return ChainTopology{}, err
 	}
