@@ -4,6 +4,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"io"
 	"math"
@@ -71,17 +72,19 @@ func (t Table) String() string {
 		}
 	}
 	var b strings.Builder
+	var line []byte
 	for _, row := range t.lines() {
-		line := ""
+		line = line[:0]
 		for i, cell := range row {
 			padding := strings.Repeat(" ", widths[i]-utf8.RuneCountInString(cell))
 			if text[i] {
-				line += Printable(cell) + padding + "  "
+				line = append(append(line, Printable(cell)...), padding...)
 			} else {
-				line += padding + Printable(cell) + "  "
+				line = append(append(line, padding...), Printable(cell)...)
 			}
+			line = append(line, "  "...)
 		}
-		b.WriteString(strings.TrimRight(line, " ") + "\n")
+		b.Write(append(bytes.TrimRight(line, " "), '\n'))
 	}
 	return b.String()
 }
