@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +28,7 @@ type app struct {
 	quiet          bool
 
 	mutex     sync.Mutex
-	skipped   int           // records that failed while the rest went on
+	skipped   atomic.Bool   // a record failed while the rest went on
 	inputs    []fs.FileInfo // files read, which no output may replace
 	stdinUsed bool
 }
@@ -63,7 +64,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case err != nil:
 		a.say("pleat: %v", err)
 		return 1
-	case a.skipped > 0:
+	case a.skipped.Load():
 		return 1
 	}
 	return 0
@@ -90,7 +91,7 @@ func (a *app) warn(message string) { a.note("warning: %s", message) }
 func (a *app) skip(errs ...error) {
 	for _, err := range errs {
 		a.say("pleat: %v", err)
-		a.skipped++
+		a.skipped.Store(true)
 	}
 }
 

@@ -14,6 +14,9 @@ import (
 func main() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		// Every file is written atomically, so stopping at once loses nothing saved.
 		received := <-signals

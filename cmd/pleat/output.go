@@ -76,10 +76,16 @@ func (o *output) settle() error {
 
 // write sends the results to standard output or to the file.
 func (o *output) write(write func(io.Writer) error) error {
-	if o.path == "" || o.path == "-" {
+	if !o.toFile() {
 		return write(o.app.stdout)
 	}
 	return o.app.save(o.path, write)
+}
+
+// toFile reports that the results do not go to standard output. /dev/stdout can
+// lead to a log that is being appended to, which must not be replaced.
+func (o *output) toFile() bool {
+	return !slices.Contains([]string{"", "-", "/dev/stdout", "/dev/fd/1"}, o.path)
 }
 
 // plot draws the figure, if one was asked for.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,7 +50,11 @@ func newGroup(name, short string) *cobra.Command {
 			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 				return usagef("unknown command %q; did you mean %q?", args[0], near[0])
 			}
-			return usagef("unknown command %q", args[0])
+			var names []string
+			for _, command := range cmd.Commands() {
+				names = append(names, command.Name())
+			}
+			return usagef("unknown command %q; use one of %s", args[0], strings.Join(names, ", "))
 		},
 	}
 }

@@ -15,7 +15,8 @@ type fastaFiles struct {
 	app          *app
 	paths        []string
 	forceProtein bool
-	file         io.Closer
+	opened       int // files so far
+	file         io.ReadCloser
 	reader       *protein.FASTAReader
 }
 
@@ -25,28 +26,50 @@ func (a *app) addFASTAFlags(cmd *cobra.Command) *fastaFiles {
 	return f
 }
 
-// Read implements analysis.SequenceReader.
+// Read implements analysis.SequenceReader. Of several files, one that is missing
+// or gives no record is reported like a bad record, and the others go on.
 func (f *fastaFiles) Read() (protein.Sequence, error) {
-	for {
-		if f.reader != nil {
-			if seq, err := f.reader.Read(); !errors.Is(err, io.EOF) {
-				return seq, err
-			}
-			f.file.Close()
-		}
+	for f.reader == nil {
 		if len(f.paths) == 0 {
 			return protein.Sequence{}, io.EOF
 		}
-		file, err := f.app.open(f.paths[0])
-		if err != nil {
-			return protein.Sequence{}, err
+		f.opened++
+		seq, err := f.readFirst()
+		_, oneRecord := errors.AsType[*protein.RecordError](err)
+		_, misused := errors.AsType[usageError](err)
+		if err == nil || oneRecord || misused || f.opened+len(f.paths) == 1 {
+			return seq, err
 		}
-		if f.reader, err = protein.NewFASTAReader(file, displayName(f.paths[0])); err != nil {
-			return protein.Sequence{}, err
-		}
-		f.reader.ForceProtein, f.reader.Warn = f.forceProtein, f.app.warn
-		f.file, f.paths = file, f.paths[1:]
+		f.app.skip(err)
+		f.close()
 	}
+	seq, err := f.reader.Read()
+	if errors.Is(err, io.EOF) {
+		f.close()
+		return f.Read()
+	}
+	return seq, err
+}
+
+// readFirst opens the next file, and returns its first record.
+func (f *fastaFiles) readFirst() (seq protein.Sequence, err error) {
+	path := f.paths[0]
+	f.paths = f.paths[1:]
+	if f.file, err = f.app.open(path); err != nil {
+		return seq, err
+	}
+	if f.reader, err = protein.NewFASTAReader(f.file, displayName(path)); err != nil {
+		return seq, err
+	}
+	f.reader.ForceProtein, f.reader.Warn = f.forceProtein, f.app.warn
+	return f.reader.Read()
+}
+
+func (f *fastaFiles) close() {
+	if f.file != nil {
+		f.file.Close()
+	}
+	f.file, f.reader = nil, nil
 }
 
 // proteinFlags name the one protein that is in a cuvette.

@@ -19,12 +19,16 @@ var pending sync.Map
 func Write(path string, write func(io.Writer) error) error {
 	info, err := os.Stat(path)
 	exists := err == nil
-	if exists && !info.Mode().IsRegular() {
+	if exists {
+		// Renaming over a file ignores its mode, so opening it is what respects a read-only one.
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
-		return errors.Join(write(file), file.Close())
+		if !info.Mode().IsRegular() {
+			return errors.Join(write(file), file.Close())
+		}
+		file.Close()
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target

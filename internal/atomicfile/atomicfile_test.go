@@ -51,6 +51,20 @@ func TestWriteKeepsALinkAndTheMode(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyFileIsNotReplaced(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root may write to any file")
+	}
+	path := filepath.Join(t.TempDir(), "kept")
+	if err := os.WriteFile(path, []byte("old"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	err := Write(path, writing("new", nil))
+	if kept, _ := os.ReadFile(path); !errors.Is(err, os.ErrPermission) || string(kept) != "old" {
+		t.Errorf("got %v, and the file holds %q", err, kept)
+	}
+}
+
 func TestErrorsNameTheUsersPath(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "missing", "out")
 	if err := Write(path, writing("", nil)); err == nil || !strings.Contains(err.Error(), "cannot write "+path) {
