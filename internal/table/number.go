@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"pleat/internal/input"
 )
@@ -27,19 +28,70 @@ type number struct {
 	mark               byte // 0 if there is none
 }
 
-func parse(cell string) (n number, ok bool) {
-	if strings.ContainsFunc(cell, func(r rune) bool { return r > 'z' || r == '\'' }) {
-		cell = strings.TrimSpace(typography.Replace(cell))
+// parsePlain reads up to 15 digits with at most a minus and one mark, as nearly
+// every cell is. Their quotient by a power of ten is rounded as strconv rounds.
+func parsePlain(cell string) (n number, ok bool) {
+	const mostDigits = 15
+	sign := 1.0
+	if cell != "" && cell[0] == '-' {
+		sign, cell = -1, cell[1:]
 	}
-	if cell == "" || strings.ContainsFunc(cell, notNumeric) {
+	whole, digits, mark := int64(0), len(cell), len(cell)-1
+	for i := range len(cell) {
+		if c := cell[i]; c-'0' <= 9 {
+			whole = 10*whole + int64(c-'0')
+		} else if n.mark == 0 && (c == '.' || c == ',') {
+			n.mark, digits, mark = c, digits-1, i
+		} else {
+			return n, false
+		}
+	}
+	if digits == 0 || digits > mostDigits {
+		return n, false
+	}
+	decimals := len(cell) - 1 - mark
+	n.decimal, n.thousands = sign*float64(whole)/powersOfTen[decimals], math.NaN()
+	if decimals == 3 && mark >= 1 && mark <= 3 && cell[0] != '0' {
+		n.thousands = sign * float64(whole)
+	}
+	return n, true
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+func parse(cell string) (n number, ok bool) {
+	if n, ok = parsePlain(cell); ok {
+		return n, true
+	}
+	return parseAny(cell)
+}
+
+func parseAny(cell string) (n number, ok bool) {
+	first, last := -1, -1 // of what may set off thousands, and of what may be the mark
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case c-'0' <= 9, c == '-', c == '+', c == 'e', c == 'E':
+		case c == '.', c == ',', c == ' ':
+			if first < 0 {
+				first = i
+			}
+			if c != ' ' {
+				last, n.mark = i, c
+			}
+		case c == '\'' || c >= utf8.RuneSelf:
+			if plain := typography.Replace(cell); plain != cell {
+				return parseAny(strings.TrimSpace(plain))
+			}
+			return n, false
+		default:
+			return n, false
+		}
+	}
+	if cell == "" {
 		return n, false
 	}
 	n.decimal, n.thousands = math.NaN(), math.NaN()
-	last := strings.LastIndexAny(cell, ".,")
-	if last >= 0 {
-		n.mark = cell[last]
-	}
-	if first := strings.IndexAny(cell, "., "); first >= 0 && (first != last || len(cell) == last+4) && grouped().MatchString(cell) {
+	if first >= 0 && (first != last || len(cell) == last+4) && grouped().MatchString(cell) {
 		plain := strings.ReplaceAll(cell, cell[first:first+1], "")
 		if cell[first] == n.mark {
 			n.thousands, _ = strconv.ParseFloat(plain, 64) // the pattern admits only numbers
@@ -53,64 +105,36 @@ func parse(cell string) (n number, ok bool) {
 	return n, !math.IsNaN(n.decimal) || !math.IsNaN(n.thousands)
 }
 
-func notNumeric(r rune) bool {
-	return (r < '+' || r > '9' || r == '/') && r != 'e' && r != 'E' && r != ' '
-}
-
 // IsNumber reports whether a cell is a finite number with either decimal mark.
 func IsNumber(cell string) bool {
-	if isPlain(cell) {
-		return true
-	}
 	_, ok := parse(cell)
 	return ok
 }
 
-// isPlain reports digits with at most a minus and a point, as nearly every cell
-// is. It spares them the full parse.
-func isPlain(cell string) bool {
-	const longest = 100 // so that it is finite
-	digits, points := 0, 0
-	for i := range len(cell) {
-		switch c := cell[i]; {
-		case c >= '0' && c <= '9':
-			digits++
-		case c == '.':
-			points++
-		case c != '-' || i > 0:
-			return false
-		}
+// noteMarks learns from a row that opens with a number, so that a title has no
+// say. source is the row as written, which shows at a glance if it holds news.
+func (t *Table) noteMarks(row Row, source string) {
+	m := &t.marks
+	newPoint := !m.point && strings.Contains(source, ".")
+	newComma := !m.comma && strings.Contains(source, ",") && (t.Delimiter != ',' || strings.Contains(source, `"`))
+	if !newPoint && !newComma || !IsNumber(row.Cell(0)) && !IsNumber(row.Cell(2)) {
+		return
 	}
-	return digits > 0 && digits < longest && points <= 1
-}
-
-// findMarks looks at rows that open with a number, so that a title has no say.
-func findMarks(rows []Row) marks {
-	var m marks
-	for _, row := range rows {
-		if !IsNumber(row.Cell(0)) && !IsNumber(row.Cell(2)) {
+	for _, cell := range row.Cells {
+		if m.point && !strings.Contains(cell, ",") {
 			continue
 		}
-		for _, cell := range row.Cells {
-			if m.point && !strings.Contains(cell, ",") {
-				continue
-			}
-			if n, ok := parse(cell); ok && math.IsNaN(n.thousands) {
-				m.point = m.point || n.mark == '.'
-				m.comma = m.comma || n.mark == ','
-			}
+		if n, ok := parse(cell); ok && math.IsNaN(n.thousands) {
+			m.point = m.point || n.mark == '.'
+			m.comma = m.comma || n.mark == ','
 		}
 	}
-	return m
 }
 
 // Number returns the value of a cell. The file's other numbers settle whether
 // the comma in 1,234 is a decimal mark; if none does, that is an error.
 func (t *Table) Number(row Row, column int) (float64, error) {
 	cell := row.Cell(column)
-	if !t.marks.comma && isPlain(cell) {
-		return strconv.ParseFloat(cell, 64)
-	}
 	n, ok := parse(cell)
 	switch {
 	case cell == "":
@@ -119,7 +143,7 @@ func (t *Table) Number(row Row, column int) (float64, error) {
 		return 0, input.Errorf(t.File, row.Line, "column %d holds %.40q, which is not a finite number; correct it or delete the row", column+1, cell)
 	case math.IsNaN(n.thousands):
 		return n.decimal, nil
-	case math.IsNaN(n.decimal), n.mark == '.' && !t.marks.point, n.mark == ',' && t.marks.point && !t.marks.comma:
+	case math.IsNaN(n.decimal), n.mark == '.' && t.marks.comma && !t.marks.point, n.mark == ',' && t.marks.point && !t.marks.comma:
 		return n.thousands, nil
 	case n.mark == '.' || t.marks.comma:
 		return n.decimal, nil

@@ -35,7 +35,7 @@ func Read(data []byte, file string, limit int64) ([]*Table, error) {
 // parseWithin refuses text whose shape would cost far more than its size: very
 // many short lines, or a few long ones among them.
 func parseWithin(text, file string, limit int64) (*Table, error) {
-	const perLine = 32 // bytes of limit
+	const perLine = 8 // bytes: no row of two numbers worth reading is shorter
 	if lines := int64(strings.Count(text, "\n")); lines > limit/perLine {
 		return nil, input.Errorf(file, 0, "it has more than the limit of %d lines", limit/perLine)
 	}

@@ -4,7 +4,7 @@
 package table
 
 import (
-	"encoding/csv"
+	"slices"
 	"strings"
 )
 
@@ -37,30 +37,42 @@ type Table struct {
 
 // Parse splits text at the delimiter that yields the most numbers.
 func Parse(text, file string) *Table {
-	lines := strings.Split(text, "\n")
-	t := &Table{File: file, Delimiter: chooseDelimiter(lines)}
-	t.Rows = make([]Row, 0, len(lines))
-	for i, line := range lines {
-		if cells := split(line, t.Delimiter); len(cells) > 0 {
-			t.Rows = append(t.Rows, Row{i + 1, cells})
+	lines := strings.Count(text, "\n") + 1
+	t := &Table{File: file, Delimiter: chooseDelimiter(text, lines), Rows: make([]Row, 0, lines)}
+	var cells []string
+	for line := 1; text != ""; {
+		var source string
+		cells, source = split(cells[:0], text, byte(t.Delimiter))
+		if len(cells) > 0 {
+			row := Row{line, slices.Clone(cells)}
+			t.Rows = append(t.Rows, row)
+			t.noteMarks(row, source)
 		}
+		line, text = line+strings.Count(source, "\n"), text[len(source):]
 	}
-	t.marks = findMarks(t.Rows)
 	return t
 }
 
 // chooseDelimiter scores lines spread over the file. A wrong delimiter glues
 // numbers into cells that are not numbers, which count against it.
-func chooseDelimiter(lines []string) rune {
-	const sampled = 64
+func chooseDelimiter(text string, lines int) rune {
+	const sampled, longest = 64, 4096 // lines, and bytes of each
+	sample, stride, i := make([]string, 0, sampled), 1+lines/sampled, 0
+	for line := range strings.Lines(text) {
+		if i%stride == 0 {
+			sample = append(sample, line[:min(len(line), longest)])
+		}
+		i++
+	}
 	best, bestScore := '\t', 0
+	var cells []string
 	for _, delimiter := range "\t;,| " {
 		score := 0
-		for i := 0; i < len(lines); i += 1 + len(lines)/sampled {
-			if delimiter != ' ' && !strings.ContainsRune(lines[i], delimiter) {
+		for _, line := range sample {
+			if delimiter != ' ' && !strings.ContainsRune(line, delimiter) {
 				continue
 			}
-			cells := split(lines[i], delimiter)
+			cells, _ = split(cells[:0], line, byte(delimiter))
 			numbers, glued := 0, 0
 			for _, cell := range cells {
 				if IsNumber(cell) {
@@ -79,28 +91,4 @@ func chooseDelimiter(lines []string) rune {
 		}
 	}
 	return best
-}
-
-func split(line string, delimiter rune) []string {
-	var cells []string
-	switch {
-	case strings.Contains(line, `"`):
-		if delimiter == ' ' {
-			line = strings.Join(strings.Fields(line), " ")
-		}
-		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = delimiter, true, delimiter != '\t'
-		cells, _ = reader.Read() // with lazy quotes, one line cannot be malformed
-	case delimiter == ' ':
-		cells = strings.Fields(line)
-	default:
-		cells = strings.Split(line, string(delimiter))
-	}
-	for i, cell := range cells {
-		cells[i] = strings.TrimSpace(cell)
-	}
-	for len(cells) > 0 && cells[len(cells)-1] == "" {
-		cells = cells[:len(cells)-1]
-	}
-	return cells
 }

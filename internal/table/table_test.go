@@ -34,6 +34,7 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 		"  200   -1,5\n  201    0,5\n":                  {-1.5, 0.5},
 		`"200","-1,5"` + "\n" + `"201","0,25"`:          {-1.5, 0.25},
 		"200|−1.5\n201|–2\n":                            {-1.5, -2},
+		"200\t−1.234\n201\t+2.345\n":                    {-1.234, 2.345},
 		"200\t-12,345.5\n201\t1,234\n":                  {-12345.5, 1234},
 		"200;-12.345,5\n201;1.234\n":                    {-12345.5, 1234},
 		"200;-12 345,5\n201;1'234\n":                    {-12345.5, 1234},
@@ -42,6 +43,36 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("%q gives %v, %v; want %v", text, got, err, want)
 		}
 	}
+}
+
+func TestQuotes(t *testing.T) {
+	for text, want := range map[string]string{
+		`"a, b", "c ""d""" ,e` + "\n1,2,3":         `[{1 ["a, b" "c \"d\"" "e"]} {2 ["1" "2" "3"]}]`,
+		"\"Wavelength\n(nm)\";\"CD\n(mdeg)\"\n1;2": `[{1 ["Wavelength (nm)" "CD (mdeg)"]} {4 ["1" "2"]}]`,
+		"\"a b\"   \"c\"\n1 2":                     `[{1 ["a b" "c"]} {2 ["1" "2"]}]`,
+		"\"a\"\t\t\"c\"\n1\t2\t3":                  `[{1 ["a" "" "c"]} {2 ["1" "2" "3"]}]`,
+		"\"stray\n\"1\",2\n":                       `[{1 ["\"stray"]} {2 ["1" "2"]}]`,
+		"\"new\" lamp,5\" cell\n1,2\n":             `[{1 ["\"new\" lamp" "5\" cell"]} {2 ["1" "2"]}]`,
+	} {
+		var rows []string
+		for _, row := range Parse(text, "f").Rows {
+			rows = append(rows, fmt.Sprintf("{%d %q}", row.Line, row.Cells))
+		}
+		if got := fmt.Sprint(rows); got != want {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestPlainNumbersAreReadAsAnyOthers(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		cell := rapid.StringMatching(`-?[0-9]{0,5}[.,]?[0-9]{0,4}([0-9]{8})?`).Draw(t, "cell")
+		if got, ok := parsePlain(cell); ok {
+			if want, _ := parseAny(cell); fmt.Sprint(got) != fmt.Sprint(want) {
+				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
 }
 
 func TestDoubtfulCellsAreErrors(t *testing.T) {
@@ -113,7 +144,7 @@ func TestWorkbook(t *testing.T) {
 }
 
 func TestCostlyShapesAreRefused(t *testing.T) {
-	for _, text := range []string{strings.Repeat("\n", 200), strings.Repeat("1,", 200) + strings.Repeat("\n1,2", 50)} {
+	for _, text := range []string{strings.Repeat("\n", 600), strings.Repeat("1,", 200) + strings.Repeat("\n1,2", 50)} {
 		if _, err := Read([]byte(text), "f", 4096); err == nil || !strings.Contains(err.Error(), "more than the limit") {
 			t.Errorf("got %v", err)
 		}
@@ -133,4 +164,28 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	for name, row := range map[string]string{
+		"points":    "gene" + strings.Repeat("\t-1.2345", 100),
+		"commas":    "gene" + strings.Repeat(";-1,2345", 100),
+		"exponents": "gene" + strings.Repeat(" -1.234567890123456789e+00", 100),
+		"quoted":    `"gene"` + strings.Repeat(",-1.2345", 100),
+	} {
+		text := strings.Repeat(row+"\n", 1000)
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				t := Parse(text, "f")
+				for _, row := range t.Rows {
+					for i := 1; i < len(row.Cells); i++ {
+						if _, err := t.Number(row, i); err != nil {
+							b.Fatal(err)
+						}
+					}
+				}
+			}
+		})
+	}
 }
