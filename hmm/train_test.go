@@ -140,8 +140,11 @@ func TestExamplesReadAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
+	if got, err := m.ReadExamples(strings.NewReader(">p\nMKV\niiM\nLAG\nMMo\n"), "f"); err != nil || got[0].Residues != "MKVLAG" {
+		t.Errorf("with labels under lines of one length: got %v, %v", got, err)
+	}
 	for _, text := range []string{">p\nMKVL\n", ">p\nMKVL\nIM\n"} {
-		if _, err := m.ReadExamples(strings.NewReader(text), "f"); !errors.Is(err, hmm.ErrNoLabels) {
+		if _, err := m.ReadExamples(strings.NewReader(text), "f"); !errors.Is(err, protein.ErrNoLabels) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"pleat/hmm"
 	"pleat/internal/report"
+	"pleat/sequence/protein"
 )
 
 type hmmTrainCommand struct {
@@ -64,7 +65,7 @@ func (c *hmmTrainCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	examples, err := c.loadHMMExamples(cmd.Context(), start, c.data)
-	if errors.Is(err, hmm.ErrNoLabels) {
+	if errors.Is(err, protein.ErrNoLabels) {
 		return fmt.Errorf("%w, or plain FASTA after --unlabelled", err)
 	} else if err != nil {
 		return err

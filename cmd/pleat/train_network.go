@@ -160,7 +160,7 @@ func readProfileFile(r io.Reader, name string) ([]protein.Sequence, error) {
 		}
 		return []protein.Sequence{file.Query()}, nil
 	}
-	chains, err := profile.ReadChains(r, name)
+	chains, err := protein.ReadChains(r, name)
 	sequences := make([]protein.Sequence, len(chains))
 	for i, chain := range chains {
 		sequences[i] = chain.Sequence

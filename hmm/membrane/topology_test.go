@@ -64,9 +64,9 @@ func TestLayoutsReadAlike(t *testing.T) {
 
 func TestReadChainsNamesTheFault(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "f: the file holds no labelled protein",
+		"":                            "f: the file holds no labelled chain",
 		"MKL\nIIM\n":                  "f:1: want a >name line",
-		">a\nMKL\nIIM\n>b\nMKL\n":     `f:4: record "b": it has 1 lines`,
+		">a\nMKL\nIIM\n>b\nMKL\n":     `f:4: record "b": it has no labels`,
 		">a\nMKL\nIIM\n>b\nMKL\nII\n": `f:4: record "b": it has 3 residues and 2 labels`,
 		">a\nMKL\nHHC\n":              "label 1 is 'H'",
 	} {

@@ -103,8 +103,6 @@ func (a alignment) profile(query *row) protein.Profile {
 			}
 		}
 	}
-	for i, column := range columns {
-		normalise(&profile[i], query.letters[column])
-	}
+	profile.Normalise(query.residues())
 	return profile
 }

@@ -11,27 +11,6 @@ import (
 
 const aminoAcids = len(protein.AminoAcids)
 
-// frequencies is one row of a protein.Profile.
-type frequencies = [aminoAcids]float32
-
-// normalise scales a row to sum to 1. An empty row gets the query's residue.
-func normalise(row *frequencies, residue byte) {
-	var sum float32
-	for _, value := range row {
-		sum += value
-	}
-	for k := range row {
-		switch own := protein.Index(residue); {
-		case sum > 0:
-			row[k] /= sum
-		case own == protein.Unknown:
-			row[k] = 1 / float32(aminoAcids)
-		case own == k:
-			row[k] = 1
-		}
-	}
-}
-
 // columnOrder gives the place in protein.AminoAcids of each column of a table.
 type columnOrder [aminoAcids]int
 
@@ -51,7 +30,7 @@ func parseOrder(heading []string) (order columnOrder, ok bool) {
 }
 
 // parse reads the first 20 of cells, each through value.
-func (o *columnOrder) parse(cells []string, value func(string) (float32, error)) (row frequencies, err error) {
+func (o *columnOrder) parse(cells []string, value func(string) (float32, error)) (row protein.Frequencies, err error) {
 	for column, k := range o {
 		if row[k], err = value(cells[column]); err != nil {
 			return row, err
@@ -74,7 +53,7 @@ type table struct {
 	profile  protein.Profile
 }
 
-func (t *table) add(position, residue string, row frequencies) error {
+func (t *table) add(position, residue string, row protein.Frequencies) error {
 	residue = strings.ToUpper(strings.ReplaceAll(residue, "*", "X"))
 	switch {
 	case position != strconv.Itoa(len(t.residues)+1):
@@ -84,7 +63,6 @@ func (t *table) add(position, residue string, row frequencies) error {
 	case len(t.residues) == protein.MaxResidues:
 		return fmt.Errorf("the profile is longer than the limit of %d residues", protein.MaxResidues)
 	}
-	normalise(&row, residue[0])
 	t.residues, t.profile = append(t.residues, residue[0]), append(t.profile, row)
 	return nil
 }
@@ -92,5 +70,6 @@ func (t *table) add(position, residue string, row frequencies) error {
 var errNoRows = errors.New("the profile has no rows; the program that wrote it may have been stopped")
 
 func (t *table) sequence(id string) protein.Sequence {
+	t.profile.Normalise(protein.Residues(t.residues))
 	return protein.Sequence{ID: id, Residues: protein.Residues(t.residues), Profile: t.profile}
 }

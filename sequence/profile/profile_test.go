@@ -177,17 +177,17 @@ func TestFolder(t *testing.T) {
 var labelled = ">query\nMKV\nCHH\n" + percentages(nil) + "\n" + percentages(map[rune]any{'K': 50, 'R': 50}) + "\n" + percentages(map[rune]any{'V': 99}) + "\n"
 
 func TestReadChains(t *testing.T) {
-	chains, err := ReadChains(strings.NewReader(labelled+">bare\nGG\nCC\n"), "file")
+	chains, err := protein.ReadChains(strings.NewReader(labelled+">bare\nGG\nCC\n"), "file")
 	if err != nil || len(chains) != 2 || chains[0].States != "CHH" || chains[1].Profile != nil {
 		t.Fatalf("got %v, %v", chains, err)
 	}
 	wantMKV(t, chains[0].Profile, nil)
 	for want, more := range map[string]string{
-		"3 residues and 4 rows":        percentages(nil),
-		"file:7: the row has 2":        "1 2",
-		`file:7: record "b": it has 2`: ">b\nGG\nC\n",
+		"3 residues and 4 rows":                   percentages(nil),
+		"file:7: record \"query\": the row has 2": "1 2",
+		`file:7: record "b": it has 2`:            ">b\nGG\nC\n",
 	} {
-		_, err := ReadChains(strings.NewReader(labelled+more), "file")
+		_, err := protein.ReadChains(strings.NewReader(labelled+more), "file")
 		wantError(t, err, want)
 	}
 }
@@ -225,7 +225,7 @@ func FuzzRead(f *testing.F) {
 func FuzzReadChains(f *testing.F) {
 	f.Add(labelled)
 	f.Fuzz(func(t *testing.T, text string) {
-		chains, _ := ReadChains(strings.NewReader(text), "file")
+		chains, _ := protein.ReadChains(strings.NewReader(text), "file")
 		for _, chain := range chains {
 			if chain.Profile != nil {
 				wantRowsSumToOne(t, chain.Sequence)
@@ -262,16 +262,16 @@ func TestWeightsBringAnAlignmentCloserToHHMake(t *testing.T) {
 	}
 	var sharedWeighted, sharedPlain float32
 	for i, want := range theirs.Profile {
-		var plain frequencies
+		plain := make(protein.Profile, 1)
 		for _, r := range file.alignment {
 			if k := protein.Index(r.letters[i]); k != protein.Unknown {
-				plain[k]++
+				plain[0][k]++
 			}
 		}
-		normalise(&plain, theirs.Residues[i])
+		plain.Normalise(theirs.Residues[i:])
 		for k := range want {
 			sharedWeighted += min(want[k], weighted[i][k]) / float32(len(weighted))
-			sharedPlain += min(want[k], plain[k]) / float32(len(weighted))
+			sharedPlain += min(want[k], plain[0][k]) / float32(len(weighted))
 		}
 	}
 	if sharedWeighted <= max(sharedPlain, 0.75) {
@@ -307,7 +307,7 @@ func TestEveryTestChainMatchesItsProfile(t *testing.T) {
 }
 
 func TestRealTrainingSet(t *testing.T) {
-	chains, err := ReadChains(bytes.NewReader(evaltest.File(t, "profiles/proteinnet_train.freq.gz")), "file")
+	chains, err := protein.ReadChains(bytes.NewReader(evaltest.File(t, "profiles/proteinnet_train.freq.gz")), "file")
 	if err != nil || len(chains) != 4956 {
 		t.Fatalf("got %d chains, %v", len(chains), err)
 	}

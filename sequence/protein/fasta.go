@@ -62,29 +62,26 @@ func (r *FASTAReader) Read() (Sequence, error) {
 		return Sequence{}, &input.ParseError{File: r.file, Err: err}
 	}
 	r.count++
-	layout := r.lines.nextLayout()
+	shape := r.lines.nextShape()
 	seq := Sequence{ID: record.Name()}
 	if seq.ID == "" {
-		seq.ID = fmt.Sprintf("sequence%d", r.count)
+		seq.ID = unnamed(r.count)
 	}
 	letters := string(alphabet.LettersToBytes(record.(*linear.Seq).Seq))
-	if seq.Residues, err = r.residues(seq.ID, letters, layout); err != nil {
-		return Sequence{}, &input.ParseError{File: r.file, Line: layout.line, Err: &RecordError{seq.ID, err}}
+	if seq.Residues, err = r.residues(seq.ID, letters, shape); err != nil {
+		return Sequence{}, &input.ParseError{File: r.file, Line: shape.line, Err: &RecordError{seq.ID, err}}
 	}
 	return seq, nil
 }
 
-func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residues, error) {
-	if layout.fault != nil {
-		return "", layout.fault
+func (r *FASTAReader) residues(id, letters string, shape *recordShape) (Residues, error) {
+	if shape.fault != nil {
+		return "", shape.fault
 	}
-	const narrowestWrap = 30 // residues; a list of peptides has shorter lines
-	if layout.bare && (layout.ragged || layout.lines > 1 && layout.last == layout.width && layout.width < narrowestWrap) {
+	if shape.bare && !shape.isOneSequence() {
 		return "", errors.New("there is no header, and the words or lines could be a name, several sequences or one; start each sequence with a line such as >name")
 	}
-	if half := layout.width; layout.lines == 2 && len(letters) == 2*half && looksLikeStates(letters[half:]) && !looksLikeStates(letters[:half]) {
-		letters = letters[:half] // the labels of a 3line record
-	}
+	letters = shape.withoutLabels(letters)
 	if strings.Contains(letters, "-") {
 		letters = strings.ReplaceAll(letters, "-", "")
 	}
@@ -92,13 +89,13 @@ func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residu
 	if stops := strings.Count(letters, "*"); stops > 0 {
 		letters = strings.ReplaceAll(letters, "*", "X")
 		if r.Warn != nil {
-			r.Warn(fmt.Sprintf("%s:%d: record %q: %d * inside the sequence read as X", r.file, layout.line, id, stops))
+			r.Warn(fmt.Sprintf("%s:%d: record %q: %d * inside the sequence read as X", r.file, shape.line, id, stops))
 		}
 	}
 	residues := Residues(letters)
 	switch {
 	case len(residues) == 0:
-		return "", errors.New("it has no residues")
+		return "", errNoResidues
 	case len(residues) > MaxResidues:
 		return "", errTooLong
 	case r.ForceProtein:
@@ -110,7 +107,30 @@ func (r *FASTAReader) residues(id, letters string, layout *recordLayout) (Residu
 	return residues, nil
 }
 
-var errTooLong = fmt.Errorf("it is longer than the limit of %d residues; split it into domains", MaxResidues)
+var (
+	errNoResidues = errors.New("it has no residues")
+	errTooLong    = fmt.Errorf("it is longer than the limit of %d residues; split it into domains", MaxResidues)
+)
+
+// withoutLabels drops the labels of a 3line record.
+func (s *recordShape) withoutLabels(letters string) string {
+	n := len(s.widths)
+	if n < 2 || strings.Trim(letters[len(letters)-s.widths[n-1]:], "HECLX-GIBTSPOM") != "" {
+		return letters
+	}
+	lines, rest := make([]string, n), letters
+	for i, width := range s.widths {
+		lines[i], rest = rest[:width], rest[width:]
+	}
+	for _, l := range layouts(lines) {
+		residues := strings.TrimSuffix(l.residues, "*")
+		spaceIsCoil := n == 2 && s.lastColumns == len(residues)
+		if (len(l.labels) == len(residues) || spaceIsCoil) && looksLikeStates(l.labels) && !looksLikeStates(residues) {
+			return residues
+		}
+	}
+	return letters
+}
 
 // looksLikeStates tells a line of labels from residues. A linker or tag can be
 // spelt in state letters, but neither ends in coil twice nor is mostly H, E and C.
@@ -118,6 +138,9 @@ func looksLikeStates(line string) bool {
 	// A membrane topology is mostly I, O and M, and a barrel's has many a B.
 	if strings.Trim(line, "IOMSBP") == "" && (strings.ContainsAny(line, "OB") || strings.Contains(line, "IIII")) {
 		return true
+	}
+	if len(line) < 3 {
+		return false
 	}
 	common := 0
 	for i := range len(line) {
@@ -128,5 +151,5 @@ func looksLikeStates(line string) bool {
 		}
 	}
 	endsInCoil := strings.Trim(line[:1]+line[len(line)-1:], "CLX-") == ""
-	return len(line) >= 3 && (endsInCoil || 10*common >= 3*len(line))
+	return endsInCoil || 10*common >= 3*len(line)
 }

@@ -53,6 +53,12 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 		"quoted cells":    "\">a x, y\"\n\"MKVLEGRDWYIFPQ\"\n",
 		"PIR":             ">P1;a\nstructure:a:1:A\nMKVLEGRDWYIFPQ*\n",
 		"3line":           ">a\nMKVLEGRDWYIFPQ\nCHHHHHTTEEEECC\n",
+		"wrapped 3line":   ">a\nMKVLEGRDWY\nIFPQ\nCHHHHHTTEE\nEECC\n",
+		"labels between":  ">a\nMKVLEGR\nCHHHHHT\nDWYIFPQ\nTEEEECC\n",
+		"labels last":     ">a\nMKVLEGRDWY\nIFPQ\nCHHHHHTTEEEECC\n",
+		"3line and *":     ">a\nMKVLEGRDWYIFPQ*\nCHHHHHTTEEEECC\n",
+		"spaces as coil":  ">a\nMKVLEGRDWYIFPQ\n HHHHH  EEEE  \n",
+		"other coils":     ">a\nMKVLEGRDWYIFPQ\n_HHHHH~~EEEE__\n",
 		"topology":        ">a | TM\nMKVLEGRDWYIFPQ\niiiMMMMMMMoooo\n",
 		"3line of loops":  ">a\nMKVLEGRDWYIFPQ\nCBSTTSSTTTSSSC\n",
 	} {

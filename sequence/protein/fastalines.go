@@ -6,23 +6,35 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
-	"unicode"
 	"unicode/utf8"
 
 	"pleat/internal/input"
 )
 
-// recordLayout keeps what biogo's reader forgets about a record.
-type recordLayout struct {
-	line    int   // of the header, or of the fault
-	fault   error // the first one found
-	bare    bool  // there was no header
-	lines   int   // of residues
-	width   int   // of the first of those
-	last    int   // width of the latest
-	ragged  bool  // the lines or words are not one sequence wrapped at a fixed width
-	letters int
+// recordShape keeps what biogo's reader forgets about a record.
+type recordShape struct {
+	line        int   // of the header, or of the fault
+	fault       error // the first one found
+	bare        bool  // there was no header
+	unevenWords bool  // looked for only if bare
+	letters     int
+	widths      []int // the letters on each line
+	lastColumns int   // the length of the latest line, with its spaces
+}
+
+// isOneSequence reports whether the words and lines are those of one sequence
+// wrapped at a fixed width.
+func (s *recordShape) isOneSequence() bool {
+	const narrowestWrap = 30 // residues; a list of peptides has shorter lines
+	if s.unevenWords || len(s.widths) < 2 {
+		return !s.unevenWords
+	}
+	full, last := s.widths[:len(s.widths)-1], s.widths[len(s.widths)-1]
+	width := slices.Max(full)
+	return slices.Min(full) == width && last <= width+1 && // one more may be a final *
+		(last != width || width >= narrowestWrap)
 }
 
 // fastaLines rewrites FASTA as people save it into the narrow form that biogo
@@ -32,15 +44,15 @@ type fastaLines struct {
 	out     bytes.Buffer
 	err     error
 	line    int
-	current *recordLayout
-	layouts []*recordLayout // of records not yet returned by biogo
-	skip    bool            // the next line is a PIR description
+	current *recordShape
+	shapes  []*recordShape // of records not yet returned by biogo
+	skip    bool           // the next line is a PIR description
 }
 
-func (f *fastaLines) nextLayout() *recordLayout {
-	layout := f.layouts[0]
-	f.layouts = f.layouts[1:]
-	return layout
+func (f *fastaLines) nextShape() *recordShape {
+	shape := f.shapes[0]
+	f.shapes = f.shapes[1:]
+	return shape
 }
 
 func (f *fastaLines) Read(p []byte) (int, error) {
@@ -60,7 +72,8 @@ func (f *fastaLines) rewriteLine() error {
 	if bytes.IndexByte(piece, 0) >= 0 {
 		return input.ErrNotText
 	}
-	piece = bytes.TrimLeftFunc(piece, func(r rune) bool { return isBlank(r) || r == '"' })
+	columns := len(bytes.TrimSuffix(piece, []byte("\n")))
+	piece = bytes.TrimLeftFunc(piece, isPadding)
 	isSequence := false
 	switch {
 	case f.skip:
@@ -70,7 +83,7 @@ func (f *fastaLines) rewriteLine() error {
 	case bytes.HasPrefix(piece, []byte(">")):
 		name, isPIR := bytes.CutPrefix(piece[1:], []byte("P1;"))
 		f.skip = isPIR
-		f.startRecord(bytes.TrimFunc(name, func(r rune) bool { return isBlank(r) || r == '"' }), false)
+		f.startRecord(bytes.TrimFunc(name, isPadding), false)
 	default:
 		isSequence = true
 		if f.current == nil {
@@ -93,7 +106,7 @@ func (f *fastaLines) rewriteLine() error {
 	}
 	if width > 0 {
 		f.out.WriteByte('\n')
-		f.current.addLine(width)
+		f.current.widths, f.current.lastColumns = append(f.current.widths, width), columns
 	}
 	return err
 }
@@ -124,15 +137,15 @@ func (f *fastaLines) inspectBare(line []byte) {
 		}
 		if letters := len(bytes.Trim(word, "0123456789*")); letters > 0 {
 			block = cmp.Or(block, letters)
-			f.current.ragged = f.current.ragged || letters > block || previous > 0 && previous != block
+			f.current.unevenWords = f.current.unevenWords || letters > block || previous > 0 && previous != block
 			previous = letters
 		}
 	}
 }
 
 func (f *fastaLines) startRecord(header []byte, bare bool) {
-	f.current = &recordLayout{line: f.line, bare: bare}
-	f.layouts = append(f.layouts, f.current)
+	f.current = &recordShape{line: f.line, bare: bare}
+	f.shapes = append(f.shapes, f.current)
 	f.out.WriteByte('>')
 	f.out.Write(header)
 	f.out.WriteByte('\n')
@@ -149,7 +162,7 @@ func (f *fastaLines) writeLetters(piece []byte) int {
 			letters = append(letters, b)
 		case 'a' <= b && b <= 'z':
 			letters = append(letters, b-'a'+'A')
-		case b == '-', b == '.':
+		case b == '-', b == '.', b == '~', b == '_':
 			letters = append(letters, '-')
 		case '0' <= b && b <= '9', b == '"':
 		default:
@@ -167,18 +180,4 @@ func (f *fastaLines) writeLetters(piece []byte) int {
 	}
 	f.out.Write(letters)
 	return len(letters)
-}
-
-func (l *recordLayout) addLine(width int) {
-	if l.lines++; l.lines == 1 {
-		l.width = width
-	} else if l.last != l.width || width > l.width+1 { // one more may be a final *
-		l.ragged = true
-	}
-	l.last = width
-}
-
-// isBlank includes the invisible characters that come with pasted text.
-func isBlank(r rune) bool {
-	return unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
 }

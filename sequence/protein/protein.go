@@ -5,6 +5,8 @@ package protein
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // AminoAcids is the order of the 20 standard residues in every table and
@@ -23,7 +25,7 @@ type Residues string
 // ParseResidues reads one-letter code in either case. Spaces and a final * are
 // dropped, and a * inside is X.
 func ParseResidues(text string) (Residues, error) {
-	letters := strings.ReplaceAll(strings.TrimRight(strings.ToUpper(withoutBlanks(text)), "*"), "*", "X")
+	letters := strings.ReplaceAll(strings.TrimRight(strings.ToUpper(withoutPadding(text)), "*"), "*", "X")
 	for i, letter := range letters {
 		if letter < 'A' || letter > 'Z' {
 			return "", fmt.Errorf("residue %d is %q; want one-letter code", i+1, letter)
@@ -33,6 +35,23 @@ func ParseResidues(text string) (Residues, error) {
 		return "", errTooLong
 	}
 	return Residues(letters), nil
+}
+
+// isBlank includes the invisible characters that come with pasted text.
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
+}
+
+// isPadding adds the quotes that a spreadsheet puts around a line.
+func isPadding(r rune) bool { return r == '"' || isBlank(r) }
+
+func withoutPadding(text string) string {
+	for i := range len(text) {
+		if text[i] <= '"' || text[i] >= utf8.RuneSelf {
+			return strings.Join(strings.FieldsFunc(text, isPadding), "")
+		}
+	}
+	return text
 }
 
 var indexOf = func() (table [256]uint8) {
@@ -111,24 +130,9 @@ func (r Residues) looksLikeThreeLetterCode() bool {
 	return true
 }
 
-// Profile gives, for each residue, the frequencies of AminoAcids among its
-// homologues. Each row sums to 1.
-type Profile [][len(AminoAcids)]float32
-
 // Sequence is all that a predictor may know about a chain.
 type Sequence struct {
 	ID       string
 	Residues Residues
 	Profile  Profile // nil, or one row per residue
-}
-
-// Chain is a sequence with one state per residue.
-type Chain struct {
-	Sequence
-	States States
-	// ThreeState marks labels that were reduced to H, E and C at their source,
-	// and so say nothing about the eight states.
-	ThreeState bool
-	// Cluster is shared by homologues. It is empty when they are not known.
-	Cluster string
 }

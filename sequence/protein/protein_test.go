@@ -59,14 +59,20 @@ func TestReadChains(t *testing.T) {
 		"\xef\xbb\xbf# note\r\n> a cluster=k\r\n\r\nmkvleg*\r\n-hht?l",
 		">a cluster=k\nMKVL\nEG\nCHHT\nXC\n",
 		">a cluster=k\nMKVLEG\n HHTX \n",
+		">a cluster=k\nMKVL\nCHHT\nEG\nXC\n",
+		">a cluster=k\nMKVL\nEG\nCHHTXC\n",
+		">a cluster=k\n  MKVL\n# CHHT\n  EG\n# XC\n",
+		">a cluster=k\n# test\nMKVLEG\nCHHTXC\n",
+		"\u200b>a\u00a0cluster=k\n1 MKV\u200bLEG 6\nCHHTXC\t\n",
+		"\">a cluster=k\"\n\"MKVLEG\"\n\"CHHTXC\"\n",
 		">a cluster=k\nMKV LEG\nCHH TXC\n",
 	} {
 		if got, err := ReadChains(strings.NewReader(text), "f"); err != nil || !reflect.DeepEqual(got, []Chain{want}) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
 		}
 	}
-	got, err := ReadChains(strings.NewReader(">a\nMK\nHC\n>b states=8\nMK\nHC\n"), "f")
-	if err != nil || !got[0].ThreeState || got[1].ThreeState {
+	got, err := ReadChains(strings.NewReader(">a\nMK\nHC\n>b states=8\nMK\nHC\n>\nG\nC\n"), "f")
+	if err != nil || got[2].ID != "sequence3" || !got[0].ThreeState || got[1].ThreeState {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
@@ -75,10 +81,12 @@ func TestReadChainsRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                      "f: the file holds no labelled chain",
 		"MKV\nHHH\n":            "f:1: want a >name line",
-		">a\nMK\nHH\n>b\nMKV\n": `f:4: record "b": it has 1 lines`,
-		">a\nMKV\nHH\n":         `f:1: record "a": it has 3 residues and 2 states`,
+		">a\nMK\nHH\n>b\nMKV\n": `f:4: record "b": it has no labels`,
+		">a\nMKV\nHH\n":         `f:1: record "a": it has 3 residues and 2 labels`,
 		">a\nMKVLEG\nMKVLEG\n":  `f:1: record "a": label 1 is 'M'`,
-		">a\nMK5\nHHH\n":        `f:1: record "a": residue 3 is '5'`,
+		">a\nMK@\nHHH\n":        `f:1: record "a": residue 3 is '@'`,
+		">a\nMKV LEG\nCHH TX\n": `f:1: record "a": it has 6 residues and 5 labels`,
+		">a\n*\n\u00a0*\n":      `f:1: record "a": it has no residues`,
 	} {
 		if _, err := ReadChains(strings.NewReader(text), "f"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
@@ -88,10 +96,11 @@ func TestReadChainsRefuses(t *testing.T) {
 
 func FuzzReadChains(f *testing.F) {
 	f.Add(">a states=8\nMKV\nH-C\n>b\nMK\nV\nHH\nE\n")
+	f.Add("; c\n>\n  MK\n# Ht\n1 V*\n# ?\n>p\nM\nC\n" + strings.Repeat("5 ", 20))
 	f.Fuzz(func(t *testing.T, text string) {
 		chains, _ := ReadChains(strings.NewReader(text), "f")
 		for _, c := range chains {
-			if len(c.Residues) != len(c.States) || len(c.Residues) == 0 {
+			if len(c.Residues) != len(c.States) || len(c.Residues) == 0 || c.Profile != nil && len(c.Profile) != len(c.Residues) {
 				t.Errorf("read %+v", c)
 			}
 		}

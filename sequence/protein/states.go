@@ -1,9 +1,11 @@
 package protein
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
+	"unicode/utf8"
 )
 
 // States holds one DSSP letter per residue: those of Eight, or Masked.
@@ -72,31 +74,42 @@ func ParseReduction(name string) (Reduction, error) {
 	return r, nil
 }
 
-// Reduce returns s in three states. Masked residues stay masked.
+// Reduce returns s in three states. Masked residues stay masked, and the empty
+// Reduction is Standard.
 func (s States) Reduce(r Reduction) States {
+	var table [256]byte
+	for k, state := range []byte(cmp.Or(r, Standard)) {
+		table[Eight[k]] = state
+	}
 	reduced := []byte(s)
 	for i, state := range reduced {
-		if k := Eight.Index(state); k >= 0 {
-			reduced[i] = r[k]
+		if to := table[state]; to != 0 {
+			reduced[i] = to
 		}
 	}
 	return States(reduced)
 }
 
+// stateOf gives the state that each character spells, or 0.
+var stateOf = func() (table [256]byte) {
+	for _, state := range []byte(Eight) {
+		table[state], table[state-'A'+'a'] = state, state
+	}
+	for _, coil := range []byte("LlPp-_~. ") {
+		table[coil] = 'C'
+	}
+	table['X'], table['x'], table['?'] = Masked, Masked, Masked
+	return table
+}()
+
 // ParseStates reads labels in either case. Programs write coil in many ways
 // (C, L, P, -, _, ~, . and a space), and a masked residue as X or ?.
 func ParseStates(labels string) (States, error) {
-	states := make([]byte, 0, len(labels))
-	for _, label := range strings.ToUpper(labels) {
-		switch {
-		case strings.ContainsRune(string(Eight), label):
-			states = append(states, byte(label))
-		case strings.ContainsRune("LP-_~. ", label):
-			states = append(states, 'C')
-		case label == Masked || label == '?':
-			states = append(states, Masked)
-		default:
-			return "", fmt.Errorf("label %d is %q; the states are %s, and X for unknown", len(states)+1, label, Eight)
+	states := make([]byte, len(labels))
+	for i := range states {
+		if states[i] = stateOf[labels[i]]; states[i] == 0 {
+			label, _ := utf8.DecodeRuneInString(labels[i:])
+			return "", fmt.Errorf("label %d is %q; the states are %s, and X for unknown", i+1, label, Eight)
 		}
 	}
 	return States(states), nil
