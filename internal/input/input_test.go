@@ -64,6 +64,19 @@ func TestReadTextRefuses(t *testing.T) {
 	}
 }
 
+func TestTextIsHeldOnce(t *testing.T) {
+	plain := strings.Repeat("a line\r\n", 1<<20)
+	for _, saved := range []string{plain, packed(plain)} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		text, err := ReadText(strings.NewReader(saved), "f", int64(len(plain)))
+		runtime.ReadMemStats(&after)
+		if held := after.TotalAlloc - before.TotalAlloc; err != nil || len(text) != 7<<20 || held > 10<<20 {
+			t.Errorf("got %d bytes and %v after allocating %d", len(text), err, held)
+		}
+	}
+}
+
 func TestAFileOverTheLimitIsRefusedWithoutBeingHeld(t *testing.T) {
 	const limit = 32 << 20
 	sparse, err := os.Create(filepath.Join(t.TempDir(), "large"))

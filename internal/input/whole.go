@@ -1,6 +1,7 @@
 package input
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -18,26 +19,25 @@ var ErrNotText = errors.New("this is a binary file, not text; export or save it 
 
 // ReadBytes returns all of r as Unpack does. More than limit bytes is an error.
 func ReadBytes(r io.Reader, file string, limit int64) ([]byte, error) {
-	data, err := readAtMost(r, limit)
-	if err == nil && bytes.HasPrefix(data, []byte(gzipMagic)) {
-		data, err = gunzipAtMost(data, limit)
+	var data bytes.Buffer
+	contents, size, err := bound(r, limit)
+	if err == nil {
+		data.Grow(size + bytes.MinRead)
+		_, err = data.ReadFrom(contents)
 	}
 	if err != nil {
 		return nil, &ParseError{File: file, Err: err}
 	}
-	return data, nil
+	return data.Bytes(), nil
 }
 
 // ReadText returns all of r as Text does. More than limit bytes is an error.
 func ReadText(r io.Reader, file string, limit int64) (string, error) {
-	data, err := ReadBytes(r, file, limit)
-	if err != nil {
-		return "", err
-	}
 	var text strings.Builder
-	text.Grow(len(data))
-	if _, err = io.Copy(&text, decode(bytes.NewReader(data))); err == nil && strings.IndexByte(text.String(), 0) >= 0 {
-		err = ErrNotText
+	contents, size, err := bound(r, limit)
+	if err == nil {
+		text.Grow(size)
+		_, err = io.Copy(&text, textOnly{decode(contents)})
 	}
 	if err != nil {
 		return "", &ParseError{File: file, Err: err}
@@ -45,44 +45,72 @@ func ReadText(r io.Reader, file string, limit int64) (string, error) {
 	return text.String(), nil
 }
 
-// readAtMost refuses a file that is too large without reading it, where its size is known.
-func readAtMost(r io.Reader, limit int64) ([]byte, error) {
-	var size int64
+// bound returns r unpacked, and its size if that can be known, or else 0. What is
+// known to be too large is refused before it is held: gzip is measured first, so
+// that a small file cannot fill the memory on its way to being refused.
+func bound(r io.Reader, limit int64) (contents io.Reader, size int, err error) {
+	known := sizeOf(r)
+	buffered := bufio.NewReader(&limited{r: r, limit: limit})
+	magic, err := buffered.Peek(len(gzipMagic))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, 0, err
+	}
+	if known > limit {
+		return nil, 0, tooLarge(limit)
+	}
+	if string(magic) != gzipMagic {
+		return buffered, int(known), nil
+	}
+	packed, err := io.ReadAll(buffered)
+	if err == nil {
+		contents, err = Unpack(bytes.NewReader(packed))
+	}
+	if err == nil {
+		known, err = io.Copy(io.Discard, &limited{r: contents, limit: limit})
+	}
+	if err == nil {
+		contents, err = Unpack(bytes.NewReader(packed))
+	}
+	return contents, int(known), err
+}
+
+func sizeOf(r io.Reader) int64 {
 	switch source := r.(type) {
-	case *bytes.Reader:
-		size = int64(source.Len())
+	case interface{ Len() int }:
+		return int64(source.Len())
 	case fs.File:
 		if info, err := source.Stat(); err == nil && info.Mode().IsRegular() {
-			size = info.Size()
+			return info.Size()
 		}
 	}
-	return readSized(r, size, limit)
+	return 0
 }
 
-// gunzipAtMost measures the contents before it keeps them, so that a small file
-// cannot fill the memory on its way to being refused.
-func gunzipAtMost(packed []byte, limit int64) ([]byte, error) {
-	unpacked, err := Unpack(bytes.NewReader(packed))
-	if err != nil {
-		return nil, err
-	}
-	size, err := io.Copy(io.Discard, io.LimitReader(unpacked, limit+1))
-	if err != nil {
-		return nil, err
-	}
-	if unpacked, err = Unpack(bytes.NewReader(packed)); err != nil {
-		return nil, err
-	}
-	return readSized(unpacked, size, limit)
+func tooLarge(limit int64) error {
+	return fmt.Errorf("the file is larger than the limit of %d MB", limit>>20)
 }
 
-// readSized reads r, which is expected to hold size bytes.
-func readSized(r io.Reader, size, limit int64) ([]byte, error) {
-	if size <= limit {
-		data := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		if n, err := data.ReadFrom(io.LimitReader(r, limit+1)); n <= limit {
-			return data.Bytes(), err
-		}
+// limited fails once more than limit bytes have been read.
+type limited struct {
+	r           io.Reader
+	limit, read int64
+}
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	if l.read += int64(n); l.read > l.limit {
+		return 0, tooLarge(l.limit)
 	}
-	return nil, fmt.Errorf("the file is larger than the limit of %d MB", limit>>20)
+	return n, err
+}
+
+// textOnly fails at the first NUL.
+type textOnly struct{ r io.Reader }
+
+func (t textOnly) Read(p []byte) (int, error) {
+	n, err := t.r.Read(p)
+	if bytes.IndexByte(p[:n], 0) >= 0 {
+		return 0, ErrNotText
+	}
+	return n, err
 }
