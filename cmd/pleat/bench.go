@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -86,7 +87,7 @@ func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analy
 			f.bench.Clusters[id] = member.Cluster
 		}
 	}
-	if err := f.app.checkNotInput(f.foldsPath); err != nil { // before the work, not after it
+	if err := errors.Join(f.app.checkNotInput(f.foldsPath), checkWritable(f.foldsPath)); err != nil {
 		return err
 	}
 	f.bench.Settings.Seed, f.bench.Settings.Threads = f.app.seed, f.app.threads

@@ -80,7 +80,7 @@ func (c *compareCommand) run(ctx context.Context) error {
 	if err := c.out.write(func(w io.Writer) error { return report.WriteComparison(w, c.out.format, comparison) }); err != nil {
 		return err
 	}
-	if c.out.toFile() {
+	if !isStdout(c.out.path) {
 		c.note("%s: %s", comparison.Verdict, comparison.Sentence)
 	}
 	return c.out.plot(func() report.Figure { return report.ComparisonPanels(comparison) })

@@ -71,21 +71,29 @@ func (o *output) settle() error {
 	if !slices.Contains(o.formats, o.format) {
 		return usagef("this command cannot write %q; its formats are %s", o.format, o.formatNames())
 	}
-	return nil
+	return errors.Join(checkWritable(o.path), checkWritable(o.plotPath))
+}
+
+// checkWritable finds a wrong path before the work, not after it.
+func checkWritable(path string) error {
+	if isStdout(path) {
+		return nil
+	}
+	return atomicfile.Check(path)
 }
 
 // write sends the results to standard output or to the file.
 func (o *output) write(write func(io.Writer) error) error {
-	if !o.toFile() {
+	if isStdout(o.path) {
 		return write(o.app.stdout)
 	}
 	return o.app.save(o.path, write)
 }
 
-// toFile reports that the results do not go to standard output. /dev/stdout can
-// lead to a log that is being appended to, which must not be replaced.
-func (o *output) toFile() bool {
-	return !slices.Contains([]string{"", "-", "/dev/stdout", "/dev/fd/1"}, o.path)
+// isStdout reports a path that means standard output. /dev/stdout can lead to a
+// log that is being appended to, which must not be replaced.
+func isStdout(path string) bool {
+	return slices.Contains([]string{"", "-", "/dev/stdout", "/dev/fd/1"}, path)
 }
 
 // plot draws the figure, if one was asked for.

@@ -3,10 +3,7 @@ package main
 import (
 	"context"
 	"encoding"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,8 +58,8 @@ func (a *app) newTrainer(name, short string, fit func(ctx context.Context, data 
 	cmd.Flags().StringVarP(&path, "output", "o", "", "save the model in `FILE`")
 	require(cmd, "data", "output")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil { // before the work, not after it
-			return fmt.Errorf("cannot write %s: %w", path, err)
+		if err := checkWritable(path); err != nil {
+			return err
 		}
 		model, err := fit(cmd.Context(), data)
 		if err != nil {

@@ -54,6 +54,18 @@ func Write(path string, write func(io.Writer) error) error {
 	return os.Rename(temporary, path)
 }
 
+// Check reports what would stop Write, so that long work need not be done in vain.
+func Check(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil // opening and closing a pipe would end its reader
+	}
+	stop := errors.New("it can be written")
+	if err := Write(path, func(io.Writer) error { return stop }); !errors.Is(err, stop) {
+		return err
+	}
+	return nil
+}
+
 // rename makes an error speak of the file that the user asked for.
 func rename(err error, temporary, path string) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok && pathError.Path == temporary {
