@@ -47,12 +47,16 @@ address, and checked against its hash.`
 		RunE: func(_ *cobra.Command, names []string) error {
 			if len(names) == 0 {
 				store, err := a.store()
-				fmt.Fprintln(a.stdout, store.Dir)
+				if err == nil {
+					_, err = fmt.Fprintln(a.stdout, store.Dir)
+				}
 				return err
 			}
 			return a.eachSet(names, func(store sets.Store, set sets.Set) error {
 				for _, file := range set.Files {
-					fmt.Fprintln(a.stdout, store.Path(file))
+					if _, err := fmt.Fprintln(a.stdout, store.Path(file)); err != nil {
+						return err
+					}
 				}
 				return nil
 			})
@@ -72,11 +76,12 @@ with classes for domains, and a table for CD references.`,
   pleat data export cb513 -o cb513.fasta    # the sequences alone, for another predictor`,
 		Args: needs(1, 1, "the name of a data set"),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if !slices.Contains([]string{"", "fasta", "3line", "tsv"}, format) {
-				return usagef("--format is %q; want fasta, or leave it out", format)
-			}
 			extension := filepath.Ext(strings.TrimSuffix(out.path, ".gz"))
 			return a.eachSet(names, func(store sets.Store, set sets.Set) error {
+				own := map[string]string{"cd": "tsv", "sequence": "3line", "membrane": "3line", "class": "fasta"}[set.Task]
+				if format != "" && format != "fasta" && format != own {
+					return usagef("--format is %q, and %s is written as %s", format, set.Name, own)
+				}
 				sequencesOnly := format == "fasta" || format == "" && set.Task != "class" && slices.Contains([]string{".fasta", ".fa", ".faa"}, extension)
 				return out.write(func(w io.Writer) error { return store.Export(cmd.Context(), w, set, sequencesOnly) })
 			})
