@@ -68,6 +68,9 @@ Views, for --show:
 		}
 		view = cmp.Or(view, report.ModeValues)
 		o.Stability, o.Dynamics, o.Seed, o.Threads = view == report.ModeStability, view == report.ModeDynamics, a.seed, a.threads
+		if o.Shuffle = view == report.ModeValues || out.plotPath != "" || out.format == report.JSON; out.format == report.JSON {
+			o.Listed = report.ModesInJSON
+		}
 		if o.GroupedOnly && o.Group == "" {
 			return usagef("--grouped-only needs --group")
 		} else if o.Without != nil && !o.Stability {

@@ -24,8 +24,12 @@ type ModesOptions struct {
 	Group       string
 	GroupedOnly bool
 	SkipRows    []string
-	// Shuffles is the number of shuffled copies. Zero means 20, or fewer for a large matrix.
+	// Shuffle compares the singular values with those of Shuffles shuffled copies.
+	// Zero means 20, or fewer for a large matrix.
+	Shuffle  bool
 	Shuffles int
+	// Listed is the number of modes that are wanted beside the leading ones.
+	Listed int
 	// Stability leaves out the columns of Without, or if that is nil, each in turn.
 	Stability bool
 	Without   []string
@@ -44,9 +48,10 @@ type MatrixModes struct {
 	Group           int // the place of the group's label, or -1
 	Times           modes.Times
 
-	Modes []modes.Mode
-	// Leading holds the first Rank modes that are not zero.
-	Leading []modes.Mode
+	// Values and Shares have an entry for every mode. Modes holds only the first
+	// few, and Leading the first Rank that are not zero.
+	Values, Shares []float64
+	Modes, Leading []modes.Mode
 	// Shuffled holds the mean and Highest the greatest of each singular value over
 	// Shuffles copies. Above counts the first modes that exceed Highest.
 	Shuffled, Highest []float64
@@ -61,62 +66,59 @@ type MatrixModes struct {
 	Warnings     []string
 }
 
-// Run analyses a matrix, which it leaves as it is.
+// Run analyses a matrix, which it prepares in place.
 func (o ModesOptions) Run(ctx context.Context, m modes.Matrix) (r MatrixModes, err error) {
-	r.Options = o
-	if m, r.Group, err = o.choose(m); err != nil {
+	r.Options, r.Matrix = o, m
+	if err := r.complete(ctx); err != nil {
 		return r, err
-	}
-	complete, filled, err := o.Complete(ctx, m)
-	if err != nil {
-		return r, err
-	}
-	if r.Matrix, r.Filled, r.Dropped = complete, filled, len(m.Rows)-len(complete.Rows); r.Dropped > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("%d of %d rows are left out for missing values", r.Dropped, len(m.Rows)))
 	}
 	if err := r.readTimes(); err != nil {
 		return r, err
 	}
-	r.Matrix.Values = mat.DenseCopyOf(complete.Values)
+	complete := r.Matrix
+	if o.Stability {
+		r.Matrix.Values = mat.DenseCopyOf(complete.Values)
+	}
 	o.Standardise(r.Matrix.Values)
-	if r.Modes, err = modes.DecomposeLeading(r.Matrix.Values, max(o.Rank, mostPanelRank)); err != nil {
+	d, err := modes.NewDecomposition(r.Matrix.Values)
+	if err != nil {
 		return r, fmt.Errorf("%s: once prepared, %w", m.File, err)
 	}
-	r.Leading = r.nonZero()[:min(o.Rank, len(r.nonZero()))]
-	r.Smooth = modes.Significant(r.Modes)
-	if err = r.shuffle(ctx); err == nil && o.Stability {
+	r.Values, r.Shares, r.Smooth = d.Values, d.Shares(), d.Significant()
+	r.Modes, r.Leading = d.Leading(max(o.Rank, o.Listed, mostPanelRank)), d.Leading(min(o.Rank, d.Rank()))
+	if o.Stability {
 		err = r.dropColumns(ctx, complete)
 	}
+	if err == nil && o.Shuffle {
+		err = r.shuffle(ctx)
+	}
 	if err == nil && o.Dynamics {
-		err = r.translate(ctx)
+		err = r.translate(ctx, d)
 	}
 	return r, err
 }
 
-func (r MatrixModes) nonZero() []modes.Mode {
-	if k := slices.IndexFunc(r.Modes, func(m modes.Mode) bool { return m.Value == 0 }); k >= 0 {
-		return r.Modes[:k]
-	}
-	return r.Modes
-}
-
-// choose returns the rows that are asked for, and the place of the group's label.
-func (o ModesOptions) choose(m modes.Matrix) (_ modes.Matrix, group int, err error) {
-	group = slices.IndexFunc(m.Headings, func(h string) bool { return strings.EqualFold(h, o.Group) })
-	if o.Group != "" && group < 0 {
-		return m, group, fmt.Errorf("%s has no label column %q; its labels are %s", m.File, o.Group, strings.Join(m.Headings, ", "))
+// complete keeps the rows that are asked for, and deals with their gaps.
+func (r *MatrixModes) complete(ctx context.Context) (err error) {
+	o, m := r.Options, &r.Matrix
+	r.Group = slices.IndexFunc(m.Headings, func(h string) bool { return strings.EqualFold(h, o.Group) })
+	if o.Group != "" && r.Group < 0 {
+		return fmt.Errorf("%s has no label column %q; its labels are %s", m.File, o.Group, strings.Join(m.Headings, ", "))
 	}
 	for _, name := range o.SkipRows {
 		if !slices.ContainsFunc(m.Rows, func(row modes.Row) bool { return row.Labels[0] == name }) {
-			return m, group, fmt.Errorf("%s has no row %q", m.File, name)
+			return fmt.Errorf("%s has no row %q", m.File, name)
 		}
 	}
-	if o.GroupedOnly || o.SkipRows != nil {
-		m = m.WithRows(func(row modes.Row, _ []float64) bool {
-			return !slices.Contains(o.SkipRows, row.Labels[0]) && (!o.GroupedOnly || !modes.IsMissing(row.Labels[group]))
-		})
+	m.KeepRows(func(row modes.Row, _ []float64) bool {
+		return !slices.Contains(o.SkipRows, row.Labels[0]) && (!o.GroupedOnly || !modes.IsMissing(row.Labels[r.Group]))
+	})
+	chosen := len(m.Rows)
+	r.Filled, err = o.Complete(ctx, m)
+	if r.Dropped = chosen - len(m.Rows); r.Dropped > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%d of %d rows are left out for missing values; --missing mean or svd keeps them", r.Dropped, chosen))
 	}
-	return m, group, nil
+	return err
 }
 
 func (r *MatrixModes) readTimes() (err error) {
@@ -133,18 +135,27 @@ func (r *MatrixModes) readTimes() (err error) {
 }
 
 func (r *MatrixModes) shuffle(ctx context.Context) error {
-	const usual, cells = 20, 12_000_000
-	r.Shuffles = cmp.Or(r.Options.Shuffles, max(2, min(usual, cells/len(r.Matrix.Rows)/len(r.Matrix.Columns))))
-	r.Shuffled, r.Highest = make([]float64, len(r.Modes)), make([]float64, len(r.Modes))
-	err := eachModesTrial(ctx, r.Options.Threads, r.Shuffles, func(n int) ([]float64, error) {
-		return r.Options.Shuffled(r.Matrix.Values, rand.New(rand.NewPCG(r.Options.Seed, uint64(n))))
+	const usual, budget = 20, 2.5e9 // copies; operations
+	rows, columns := r.Matrix.Values.Dims()
+	r.Shuffles = cmp.Or(r.Options.Shuffles, max(2, min(usual, int(budget/modes.Work(rows, columns)))))
+	r.Shuffled, r.Highest = make([]float64, len(r.Values)), make([]float64, len(r.Values))
+	spare := make(chan *mat.Dense, r.atOnce())
+	err := eachTrial(ctx, r.atOnce(), r.Shuffles, func(n int) ([]float64, error) {
+		var scratch *mat.Dense
+		select {
+		case scratch = <-spare:
+		default:
+			scratch = mat.NewDense(rows, columns, nil)
+		}
+		defer func() { spare <- scratch }()
+		return r.Options.Shuffled(r.Matrix.Values, scratch, rand.New(rand.NewPCG(r.Options.Seed, uint64(n))))
 	}, func(values []float64) {
 		floats.AddScaled(r.Shuffled, 1/float64(r.Shuffles), values)
 		for k, value := range values {
 			r.Highest[k] = max(r.Highest[k], value)
 		}
 	})
-	for r.Above < len(r.Modes) && r.Modes[r.Above].Value > r.Highest[r.Above]*(1+1e-9) {
+	for r.Above < len(r.Values) && r.Values[r.Above] > r.Highest[r.Above]*(1+1e-9) {
 		r.Above++
 	}
 	return err
@@ -159,18 +170,28 @@ func (r *MatrixModes) dropColumns(ctx context.Context, complete modes.Matrix) er
 	if together != nil {
 		trials, dropped = 1, func(int) []int { return together }
 	}
-	return eachModesTrial(ctx, r.Options.Threads, trials, func(n int) (modes.Stability, error) {
+	const longest = 4e12 // operations; about ten minutes
+	if float64(trials)*modes.Work(complete.Values.Dims()) > longest && trials > 1 {
+		return fmt.Errorf("%s: leaving out each of %d columns in turn would take too long; name some with --without", complete.File, trials)
+	}
+	return eachTrial(ctx, r.atOnce(), trials, func(n int) (modes.Stability, error) {
 		return r.Options.Preparation.Without(complete, dropped(n), r.Leading)
 	}, func(s modes.Stability) { r.Stability = append(r.Stability, s) })
 }
 
-// eachModesTrial runs numbered trials, a few at a time since each copies the matrix, and uses their results in order.
-func eachModesTrial[R any](ctx context.Context, threads, trials int, trial func(n int) (R, error), use func(R)) error {
+// atOnce returns how many trials may run together, given that each copies the matrix.
+func (r *MatrixModes) atOnce() int {
+	const values = 1 << 26 // 512 MB
+	return max(1, min(r.Options.Threads, values/len(r.Matrix.Rows)/len(r.Matrix.Columns)))
+}
+
+// eachTrial runs numbered trials, and uses their results in order.
+func eachTrial[R any](ctx context.Context, threads, trials int, trial func(n int) (R, error), use func(R)) error {
 	numbers := make([]int, trials)
 	for n := range numbers {
 		numbers[n] = n
 	}
-	return InOrder(ctx, min(threads, 4), Each(numbers), func(n int) func() (R, error) {
+	return InOrder(ctx, threads, Each(numbers), func(n int) func() (R, error) {
 		result, err := trial(n)
 		return func() (R, error) { return result, err }
 	}, func(outcome func() (R, error)) error {
@@ -182,18 +203,27 @@ func eachModesTrial[R any](ctx context.Context, threads, trials int, trial func(
 	})
 }
 
-func (r *MatrixModes) translate(ctx context.Context) error {
+// mostFull bounds the modes of a time-translation matrix that was not asked for by its rank.
+const mostFull = 64
+
+func (r *MatrixModes) translate(ctx context.Context, d *modes.Decomposition) error {
 	reduced, err := modes.Translate(ctx, r.Leading, r.Times, r.Options.Seed)
 	if err != nil {
 		return err
 	}
 	r.Translations = append(r.Translations, reduced)
-	if all := r.nonZero()[:min(len(r.nonZero()), len(r.Times.Values)-1)]; len(all) > len(r.Leading) {
-		if full, err := modes.Translate(ctx, all, r.Times, r.Options.Seed); err == nil {
-			r.Translations = append(r.Translations, full)
-		} else {
-			r.Warnings = append(r.Warnings, "the full matrix is left out: "+err.Error())
-		}
+	all := min(d.Rank(), len(r.Times.Values)-1)
+	if all <= len(r.Leading) {
+		return ctx.Err()
+	}
+	full, err := modes.Translation{}, fmt.Errorf("it has %d modes; ask for them with --rank", all)
+	if all <= mostFull {
+		full, err = modes.Translate(ctx, d.Leading(all), r.Times, r.Options.Seed)
+	}
+	if err == nil {
+		r.Translations = append(r.Translations, full)
+	} else {
+		r.Warnings = append(r.Warnings, "the full matrix is left out: "+err.Error())
 	}
 	return ctx.Err()
 }

@@ -38,7 +38,7 @@ func (r MatrixModes) RowsAreAnAxis() bool {
 // HeatMaps returns the reconstructions from the first modes, that from the
 // reduced time-translation matrix, and the matrix itself. Rows run round the
 // circle of Points unless RowsAreAnAxis, and
-// neighbours are averaged to leave at most the given number.
+// neighbouring rows, and columns, are averaged to leave at most the given number.
 func (r MatrixModes) HeatMaps(most int) (maps []Named[[][]float64]) {
 	order, angles := make([]int, len(r.Matrix.Rows)), make([]float64, len(r.Matrix.Rows))
 	for i := range order {
@@ -55,11 +55,15 @@ func (r MatrixModes) HeatMaps(most int) (maps []Named[[][]float64]) {
 			for _, i := range members {
 				floats.AddScaled(band, 1/float64(len(members)), row(i))
 			}
-			bands = append(bands, band)
+			var cells []float64
+			for values := range slices.Chunk(band, (len(band)+most-1)/most) {
+				cells = append(cells, floats.Sum(values)/float64(len(values)))
+			}
+			bands = append(bands, cells)
 		}
 		maps = append(maps, Named[[][]float64]{name, bands})
 	}
-	for k := 1; k <= len(r.nonZero()); k++ {
+	for k := 1; k <= len(r.Modes) && r.Modes[k-1].Value > 0; k++ {
 		if k <= mostPanelRank || k == len(r.Leading) {
 			add(fmt.Sprintf("Rank %d", k), func(i int) []float64 { return modes.Reconstruct(r.Modes[:k], i) })
 		}

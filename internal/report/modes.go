@@ -29,6 +29,9 @@ const (
 // ModesViews lists the views.
 var ModesViews = []ModesView{ModeValues, ModeAmplitudes, ModeRows, ModeReconstruction, ModeStability, ModeDynamics}
 
+// ModesInJSON is the number of modes that JSON lists, unless the rank is higher.
+const ModesInJSON = 30
+
 // WriteModes writes one view. JSON always has the singular values and the modes too.
 func WriteModes(w io.Writer, format Format, r analysis.MatrixModes, view ModesView) error {
 	if format == JSON {
@@ -102,9 +105,9 @@ func (t modesTables) summary() string {
 
 func (t modesTables) values() Table {
 	table, cumulative := Table{Header: []string{"mode", "singular_value", "share", "cumulative", "shuffled", "shuffled_highest"}}, 0.0
-	for k, m := range t.Modes {
-		cumulative += m.Share
-		table.Add(slices.Concat([]string{strconv.Itoa(k + 1)}, t.numbers(m.Value), []string{Fixed(m.Share, t.digits-1), Fixed(cumulative, t.digits-1)}, t.numbers(t.Shuffled[k], t.Highest[k]))...)
+	for k, share := range t.Shares {
+		cumulative += share
+		table.Add(slices.Concat([]string{strconv.Itoa(k + 1)}, t.numbers(t.Values[k]), []string{Fixed(share, t.digits-1), Fixed(cumulative, t.digits-1)}, t.numbers(t.Shuffled[k], t.Highest[k]))...)
 	}
 	return table
 }
@@ -201,11 +204,10 @@ func modesJSON(r analysis.MatrixModes, view ModesView) any {
 	}
 	var (
 		rows       []row
-		shares     []float64
 		amplitudes [][]float64
 	)
 	for _, m := range r.Modes {
-		shares, amplitudes = append(shares, m.Share), append(amplitudes, m.Amplitudes)
+		amplitudes = append(amplitudes, m.Amplitudes)
 	}
 	for i := 0; i < len(r.Matrix.Rows) && (view == ModeRows || view == ModeReconstruction); i++ {
 		coefficients, contributions := r.Row(i)
@@ -235,7 +237,7 @@ func modesJSON(r analysis.MatrixModes, view ModesView) any {
 		Translations []modes.Translation `json:"translations,omitempty"`
 		Rows         []row               `json:"rows,omitempty"`
 	}{
-		modes.Values(r.Modes), shares, r.Shuffled, r.Highest, r.Above, r.Smooth, len(r.Matrix.Rows), r.Dropped, r.Filled,
+		r.Values, r.Shares, r.Shuffled, r.Highest, r.Above, r.Smooth, len(r.Matrix.Rows), r.Dropped, r.Filled,
 		r.Matrix.Headings, r.Matrix.Columns, amplitudes, r.Stability, r.Times.Values, r.Translations, rows,
 	}
 }

@@ -44,12 +44,12 @@ func ModesFigure(r analysis.MatrixModes) Figure {
 }
 
 func singularValuesPlot(r analysis.MatrixModes) *plot.Plot {
-	p, numbers := newPlot("Singular values", "Mode", "Singular value"), make([]float64, len(r.Modes))
+	p, numbers := newPlot("Singular values", "Mode", "Singular value"), make([]float64, len(r.Values))
 	for k := range numbers {
 		numbers[k] = float64(k + 1)
 	}
 	addLine(p, "shuffled", points(numbers, r.Shuffled), grey)
-	addDots(p, "data", points(numbers, modes.Values(r.Modes)), blue).Radius = 2.6
+	addDots(p, "data", points(numbers, r.Values), blue).Radius = 2.6
 	p.Y.Min, p.X.Tick.Marker = 0, roundTicks{min(8, float64(len(numbers)-1))}
 	return p
 }
@@ -134,8 +134,8 @@ func coefficientCirclePlot(r analysis.MatrixModes) *plot.Plot {
 func modesHeatMap(title string, bands [][]float64, columns []string, full float64) *plot.Plot {
 	// Each cell is many pixels, so that a viewer's smoothing does not blur it.
 	const side = 360
-	across, down := 1+side/len(columns), 1+side/len(bands)
-	picture := image.NewRGBA(image.Rect(0, 0, across*len(columns), down*len(bands)))
+	across, down := 1+side/len(bands[0]), 1+side/len(bands)
+	picture := image.NewRGBA(image.Rect(0, 0, across*len(bands[0]), down*len(bands)))
 	for y := range picture.Rect.Dy() {
 		for x := range picture.Rect.Dx() {
 			value, hue := bands[y/down][x/across], vermilion

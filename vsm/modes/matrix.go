@@ -30,6 +30,7 @@ func (m Matrix) Places(names []string) (places []int, err error) {
 	find := func(name string) int {
 		return slices.IndexFunc(m.Columns, func(c string) bool { return strings.EqualFold(c, strings.TrimSpace(name)) })
 	}
+	taken := make([]bool, len(m.Columns))
 	for _, name := range names {
 		first, last := find(name), find(name)
 		if before, after, isRange := strings.Cut(name, ":"); first < 0 && isRange {
@@ -39,8 +40,8 @@ func (m Matrix) Places(names []string) (places []int, err error) {
 			return nil, fmt.Errorf("%s has no column, or range first:last, %q; its columns are %.200s", m.File, name, strings.Join(m.Columns, ", "))
 		}
 		for j := first; j <= last; j++ {
-			if !slices.Contains(places, j) {
-				places = append(places, j)
+			if !taken[j] {
+				places, taken[j] = append(places, j), true
 			}
 		}
 	}
@@ -60,19 +61,25 @@ func (m Matrix) WithColumns(places []int) Matrix {
 	return m
 }
 
-// WithRows returns a copy that has the rows to keep. If there are none, its Values are nil.
-func (m Matrix) WithRows(keep func(row Row, values []float64) bool) Matrix {
-	old, data := m, make([]float64, 0, len(m.Rows)*len(m.Columns))
-	m.Rows, m.Values = nil, nil
-	for i, row := range old.Rows {
-		if values := old.Values.RawRowView(i); keep(row, values) {
-			m.Rows, data = append(m.Rows, row), append(data, values...)
+// KeepRows drops the other rows, in place. If none is left, Values is nil.
+func (m *Matrix) KeepRows(keep func(row Row, values []float64) bool) {
+	kept := 0
+	for i, row := range m.Rows {
+		values := m.Values.RawRowView(i)
+		if !keep(row, values) {
+			continue
 		}
+		if kept < i {
+			m.Rows[kept] = row
+			m.Values.SetRow(kept, values)
+		}
+		kept++
 	}
-	if m.Rows != nil {
-		m.Values = mat.NewDense(len(m.Rows), len(m.Columns), data)
+	if m.Rows = m.Rows[:kept]; kept == 0 {
+		m.Values = nil
+	} else {
+		m.Values = m.Values.Slice(0, kept, 0, len(m.Columns)).(*mat.Dense)
 	}
-	return m
 }
 
 func countMissing(values []float64) (count int) {

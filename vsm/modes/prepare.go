@@ -38,16 +38,16 @@ type Preparation struct {
 	Normalise bool
 }
 
-// Complete returns a copy of m on the log scale, if that is asked for, and with
-// no missing value. It counts the values that were filled in.
-func (p Preparation) Complete(ctx context.Context, m Matrix) (_ Matrix, filled int, err error) {
+// Complete puts m on the log scale, if that is asked for, and leaves it with no
+// missing value. It counts the values that were filled in.
+func (p Preparation) Complete(ctx context.Context, m *Matrix) (filled int, err error) {
 	rows := len(m.Rows)
-	m = m.WithRows(func(_ Row, values []float64) bool {
+	m.KeepRows(func(_ Row, values []float64) bool {
 		missing := countMissing(values)
 		return missing == 0 || p.Missing != Drop && missing < len(values)
 	})
 	if len(m.Rows) < 2 {
-		return m, 0, fmt.Errorf("%s: only %d of %d rows can be used; choose fewer --columns, or fill gaps with --missing svd", m.File, len(m.Rows), rows)
+		return 0, fmt.Errorf("%s: only %d of %d rows can be used; choose fewer --columns, or fill gaps with --missing svd", m.File, len(m.Rows), rows)
 	}
 	var gaps [][2]int
 	for i, row := range m.Rows {
@@ -58,11 +58,11 @@ func (p Preparation) Complete(ctx context.Context, m Matrix) (_ Matrix, filled i
 				gaps = append(gaps, [2]int{i, j})
 				continue
 			case p.Log && value <= 0:
-				return m, 0, input.Errorf(m.File, row.Line, "column %q holds %g, which has no logarithm; leave out --log if these are logs already, or write NA", m.Columns[j], value)
+				return 0, input.Errorf(m.File, row.Line, "column %q holds %g, which has no logarithm; leave out --log if these are logs already, or write NA", m.Columns[j], value)
 			case math.Abs(value) > 1e100:
-				return m, 0, input.Errorf(m.File, row.Line, "column %q holds %g, which is too large; write NA for a missing value", m.Columns[j], value)
+				return 0, input.Errorf(m.File, row.Line, "column %q holds %g, which is too large; write NA for a missing value", m.Columns[j], value)
 			case p.Log:
-				values[j] = math.Log2(value)
+				values[j] = math.Log(value) / math.Ln2
 			}
 			sum += values[j]
 		}
@@ -73,21 +73,22 @@ func (p Preparation) Complete(ctx context.Context, m Matrix) (_ Matrix, filled i
 	if p.Missing == LowRank && gaps != nil {
 		err = impute(ctx, m.Values, gaps, p.Rank)
 	}
-	return m, len(gaps), err
+	return len(gaps), err
 }
 
 // impute replaces the gaps by their reconstruction until they settle.
 func impute(ctx context.Context, a *mat.Dense, gaps [][2]int, rank int) error {
 	const rounds, settled = 200, 1e-4
 	for range rounds {
-		modes, err := DecomposeLeading(a, rank)
+		d, err := NewDecomposition(a)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
+		modes := d.Leading(rank)
 		var change, size float64
 		for _, gap := range gaps {
 			value := 0.0
-			for _, m := range modes[:min(rank, len(modes))] {
+			for _, m := range modes {
 				value += m.Pattern[gap[0]] * m.Amplitudes[gap[1]]
 			}
 			change, size = math.Hypot(change, value-a.At(gap[0], gap[1])), math.Hypot(size, value)
@@ -112,7 +113,7 @@ func (p Preparation) Standardise(a *mat.Dense) {
 
 func centre(a *mat.Dense) {
 	rows, columns := a.Dims()
-	means, rounding := make([]float64, columns), 1e-13*floats.Norm(a.RawMatrix().Data, math.Inf(1))
+	means, rounding := make([]float64, columns), 1e-13*largestMagnitude(a.RawMatrix().Data)
 	for i := range rows {
 		row := a.RawRowView(i)
 		floats.AddConst(-floats.Sum(row)/float64(columns), row)

@@ -1,6 +1,7 @@
 package modes
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -14,29 +15,37 @@ import (
 
 // Shuffled returns the singular values of a standardised matrix after each of its
 // columns is shuffled on its own, and it is standardised again. That keeps each
-// column's values, and destroys whatever the columns share.
-func (p Preparation) Shuffled(a *mat.Dense, rng *rand.Rand) ([]float64, error) {
+// column's values, and destroys whatever the columns share. The copy is made in
+// scratch, which has a's shape.
+func (p Preparation) Shuffled(a, scratch *mat.Dense, rng *rand.Rand) ([]float64, error) {
+	const together = 8 // columns, which share a cache line
 	rows, columns := a.Dims()
-	byColumn := mat.DenseCopyOf(a.T())
-	for j := range columns {
-		column := byColumn.RawRowView(j)
-		rng.Shuffle(rows, func(i, k int) { column[i], column[k] = column[k], column[i] })
+	byColumn := make([]float64, min(together, columns)*rows)
+	for from := 0; from < columns; from += together {
+		to := min(from+together, columns)
+		for i := range rows {
+			for j, value := range a.RawRowView(i)[from:to] {
+				byColumn[j*rows+i] = value
+			}
+		}
+		for column := range slices.Chunk(byColumn[:(to-from)*rows], rows) {
+			rng.Shuffle(rows, func(i, k int) { column[i], column[k] = column[k], column[i] })
+		}
+		for i := range rows {
+			row := scratch.RawRowView(i)[from:to]
+			for j := range row {
+				row[j] = byColumn[j*rows+i]
+			}
+		}
 	}
-	shuffled := mat.DenseCopyOf(byColumn.T())
-	if p.Standardise(shuffled); floats.Norm(shuffled.RawMatrix().Data, 1) == 0 {
+	p.Standardise(scratch)
+	d, err := NewDecomposition(scratch)
+	if errors.Is(err, errAllZero) {
 		return make([]float64, min(rows, columns)), nil
+	} else if err != nil {
+		return nil, err
 	}
-	modes, err := DecomposeLeading(shuffled, 0)
-	return Values(modes), err
-}
-
-// Values returns the singular values of modes.
-func Values(modes []Mode) []float64 {
-	values := make([]float64, len(modes))
-	for k, m := range modes {
-		values[k] = m.Value
-	}
-	return values
+	return d.Values, nil
 }
 
 // Stability says what becomes of the leading modes when columns are left out.
@@ -55,8 +64,9 @@ type Stability struct {
 func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability, error) {
 	var s Stability
 	var kept []int
+	dropped = slices.Sorted(slices.Values(dropped))
 	for j, name := range m.Columns {
-		if slices.Contains(dropped, j) {
+		if _, found := slices.BinarySearch(dropped, j); found {
 			s.Without = append(s.Without, name)
 		} else {
 			kept = append(kept, j)
@@ -67,11 +77,12 @@ func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability
 	}
 	a := m.WithColumns(kept).Values
 	p.Standardise(a)
-	modes, err := DecomposeLeading(a, 0)
+	d, err := NewDecomposition(a)
 	if err != nil {
 		return s, err
 	}
-	s.Values = Values(modes)
+	s.Values = d.Values
+	modes := d.Leading(len(leading))
 	var basis [][]float64 // of the old modes' span
 	for k, old := range leading {
 		shape := pick(old.Amplitudes, kept)
@@ -87,7 +98,7 @@ func (p Preparation) Without(m Matrix, dropped []int, leading []Mode) (Stability
 		}
 	}
 	for _, shape := range basis {
-		for _, mode := range modes[:len(leading)] {
+		for _, mode := range modes {
 			s.Overlap += math.Pow(floats.Dot(shape, mode.Amplitudes), 2) / float64(len(leading))
 		}
 	}

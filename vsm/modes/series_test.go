@@ -40,17 +40,40 @@ func rotating(rows int, times []float64, noise float64) Matrix {
 
 var uneven = []float64{0, 0.5, 2, 3.5, 5, 7, 9, 11.5}
 
-func TestTallDecompositionEqualsTheSVD(t *testing.T) {
-	a := rotating(300, uneven, 0.1).Values
-	want := must(Decompose(a))
-	got := must(decomposeTall(a, len(want)))
-	for k, m := range got {
-		if math.Abs(m.Share-want[k].Share) > 1e-12 || !floats.EqualApprox(m.Amplitudes, want[k].Amplitudes, 1e-9) || !floats.EqualApprox(m.Pattern, want[k].Pattern, 1e-9) {
-			t.Errorf("mode %d has the value %v, want %v, or another shape", k+1, m.Value, want[k].Value)
+func TestGramDecompositionEqualsTheSVD(t *testing.T) {
+	tall := rotating(300, uneven, 0.1).Values
+	var tiny mat.Dense
+	tiny.Scale(1e-200, tall)
+	for name, a := range map[string]*mat.Dense{"tall": tall, "wide": mat.DenseCopyOf(tall.T()), "square": mat.DenseCopyOf(tall.Slice(0, 8, 0, 8)), "tiny": &tiny} {
+		want, d := must(Decompose(a)), must(decomposeGram(a))
+		for k, m := range d.Leading(len(want)) {
+			if math.Abs(m.Share-want[k].Share) > 1e-12 || floats.Distance(m.Amplitudes, want[k].Amplitudes, 2) > 1e-9*m.Value || !floats.EqualApprox(m.Pattern, want[k].Pattern, 1e-9) {
+				t.Errorf("%s: mode %d has the value %v, want %v, or another shape", name, k+1, m.Value, want[k].Value)
+			}
+		}
+		if got := d.Significant(); got != Significant(want) {
+			t.Errorf("%s: %d modes are significant, want %d", name, got, Significant(want))
 		}
 	}
-	if row := Reconstruct(got, 7); !floats.EqualApprox(row, a.RawRowView(7), 1e-9) {
-		t.Errorf("all the modes give %v, want %v", row, a.RawRowView(7))
+}
+
+func TestModesOfEqualValueStillSumToTheMatrix(t *testing.T) {
+	diagonal := mat.DenseCopyOf(mat.NewDiagDense(6, []float64{2, 5, 2, 0, 5, 2}))
+	var svd mat.SVD
+	var turn, turned mat.Dense
+	svd.Factorize(rotating(6, uneven[:6], 1).Values, mat.SVDThin)
+	svd.UTo(&turn)
+	turned.Mul(diagonal, &turn)
+	for _, a := range []*mat.Dense{diagonal, &turned} {
+		d := must(decomposeGram(a))
+		if !floats.EqualApprox(d.Values, []float64{5, 5, 2, 2, 2, 0}, 1e-12) || d.Rank() != 5 {
+			t.Errorf("got %v", d.Values)
+		}
+		for i := range 6 {
+			if row := Reconstruct(d.Leading(6), i); !floats.EqualApprox(row, a.RawRowView(i), 1e-9) {
+				t.Errorf("the modes give %v, want %v", row, a.RawRowView(i))
+			}
+		}
 	}
 }
 
@@ -62,8 +85,8 @@ func TestNormalisedRowsAndColumnsHaveEqualLengths(t *testing.T) {
 			t.Errorf("row %d has length %v, and the column %v", j, row, column)
 		}
 	}
-	if last := must(DecomposeLeading(a, 0))[len(uneven)-1]; last.Value != 0 {
-		t.Errorf("centring left a last singular value of %v", last.Value)
+	if last := must(NewDecomposition(a)).Values[len(uneven)-1]; last != 0 {
+		t.Errorf("centring left a last singular value of %v", last)
 	}
 }
 
@@ -73,8 +96,9 @@ func TestMissingValues(t *testing.T) {
 	mean := (mat.Sum(m.Values.RowView(3)) - hidden) / 7
 	m.Values.Set(3, 4, math.NaN())
 	for filling, want := range map[Filling]float64{RowMean: mean, LowRank: hidden, Drop: m.Values.At(4, 4)} {
-		got, _, err := Preparation{Missing: filling, Rank: 2}.Complete(t.Context(), m)
-		if err != nil || math.Abs(got.Values.At(3, 4)-want) > 1e-3 || !math.IsNaN(m.Values.At(3, 4)) {
+		got := Matrix{Rows: slices.Clone(m.Rows), Columns: m.Columns, Values: mat.DenseCopyOf(m.Values)}
+		_, err := Preparation{Missing: filling, Rank: 2}.Complete(t.Context(), &got)
+		if err != nil || math.Abs(got.Values.At(3, 4)-want) > 1e-3 {
 			t.Errorf("%s: got %v, %v, want %v", filling, got.Values.At(3, 4), err, want)
 		}
 	}
@@ -84,7 +108,7 @@ func TestSignalStandsAboveShuffling(t *testing.T) {
 	m, p := rotating(400, uneven, 0.2), Preparation{Normalise: true}
 	a := mat.DenseCopyOf(m.Values)
 	p.Standardise(a)
-	found, shuffled := must(DecomposeLeading(a, 0)), must(p.Shuffled(a, rand.New(rand.NewPCG(1, 1))))
+	found, shuffled := must(Decompose(a)), must(p.Shuffled(a, m.Values, rand.New(rand.NewPCG(1, 1))))
 	if found[1].Value < 1.3*shuffled[0] || found[2].Value > shuffled[2] || math.Abs(floats.Dot(shuffled, shuffled)-400) > 1e-6 {
 		t.Errorf("got %v beside %v", Values(found), shuffled)
 	}
@@ -180,8 +204,9 @@ func TestRealSingularValuesAreThePublishedOnes(t *testing.T) {
 	load := func(name, columns string, log bool, keep func(Row) bool) Matrix {
 		text := must(os.ReadFile(filepath.Join(dir, "expression", name)))
 		m := must(Layout{Labels: Detect, Columns: strings.Fields(columns)}.Read(strings.NewReader(string(text)), name))
-		m, _, err := Preparation{Log: log, Missing: Drop}.Complete(t.Context(), m.WithRows(func(row Row, _ []float64) bool { return keep == nil || keep(row) }))
-		return must(m, err)
+		m.KeepRows(func(row Row, _ []float64) bool { return keep == nil || keep(row) })
+		must(Preparation{Log: log, Missing: Drop}.Complete(t.Context(), &m))
+		return m
 	}
 	cdc15 := load("spellman_cdc15_800.tsv", "10 30 50 70 90 110 130 150 170 190 210 230 250 270 290", false, func(row Row) bool { return row.Labels[0] != "YEL077C" })
 	checked := 0
@@ -197,7 +222,7 @@ func TestRealSingularValuesAreThePublishedOnes(t *testing.T) {
 		{load("iyer_fig2massg.txt", "E0HR:EUNSYN", true, nil), "14.10 12.49 5.65 5.47 5.12 4.65 4.01 3.19 3.03 2.67 2.31 2.17", 0.2455},
 	} {
 		Preparation{Normalise: true}.Standardise(c.m.Values)
-		found := must(DecomposeLeading(c.m.Values, 0))
+		found := must(NewDecomposition(c.m.Values)).Leading(len(c.m.Columns))
 		for k, want := range strings.Fields(c.published) {
 			if checked++; strconv.FormatFloat(found[k].Value, 'f', 2, 64) != want {
 				t.Errorf("%s: value %d is %v, want %s", c.m.File, k+1, found[k].Value, want)
@@ -219,6 +244,6 @@ func BenchmarkNormaliseAndDecompose60000By100(b *testing.B) {
 	for b.Loop() {
 		a := mat.DenseCopyOf(m.Values)
 		Preparation{Normalise: true}.Standardise(a)
-		must(DecomposeLeading(a, 3))
+		must(NewDecomposition(a)).Leading(3)
 	}
 }

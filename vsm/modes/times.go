@@ -72,7 +72,7 @@ func (t Times) Steps() (step float64, steps []int, err error) {
 		step, steps = (t.Values[len(t.Values)-1]-t.Values[0])/float64(total), steps[:0]
 		for _, value := range t.Values {
 			exact := (value - t.Values[0]) / step
-			if n := int(math.Round(exact)); math.Abs(exact-float64(n)) <= tolerance && !slices.Contains(steps, n) {
+			if n := int(math.Round(exact)); math.Abs(exact-float64(n)) <= tolerance && (len(steps) == 0 || n > steps[len(steps)-1]) {
 				steps = append(steps, n)
 			}
 		}
