@@ -1,7 +1,10 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // parsedFlag stores a flag through a parser, so that a bad value is a usage error.
@@ -24,6 +27,32 @@ func addParsed[T any](cmd *cobra.Command, target *T, name, usage string, parse f
 		*target, err = parse(text)
 		return err
 	}}, name, usage)
+}
+
+// onceFlag takes one value. pflag would keep the last of several, and drop the rest in silence.
+type onceFlag struct {
+	pflag.Value
+	given bool
+}
+
+func (f *onceFlag) Set(text string) error {
+	if f.given && text != f.String() {
+		return errors.New("this flag takes one, and already has " + f.String())
+	}
+	f.given = true
+	return f.Value.Set(text)
+}
+
+// takeFilesOnce guards every flag under cmd that names one file or set.
+func takeFilesOnce(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if name, _ := pflag.UnquoteUsage(flag); flag.Value.Type() == "string" && (name == "FILE" || name == "SET") {
+			flag.Value = &onceFlag{Value: flag.Value}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		takeFilesOnce(child)
+	}
 }
 
 func require(cmd *cobra.Command, names ...string) {
