@@ -89,7 +89,7 @@ func TestPageInChromium(t *testing.T) {
 
 	for name, scenario := range map[string]func(tab){
 		"the example, by keyboard": exampleByKeyboard, "a narrow screen": narrowScreen, "an instrument file": instrumentFile,
-		"a bad file": badFile, "markup in names": markupInNames,
+		"a bad file": badFile, "markup in names": markupInNames, "a dropped sequence from Notepad": droppedUTF16,
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := tab{t, ctx}
@@ -145,4 +145,12 @@ func markupInNames(t tab) {
 	t.do(chromedp.SendKeys("#sequence", "><script>top.ran=1</script>\nMKKVLVITDDEELLKELKELLEKEGYEVVTASNG"), chromedp.Click("#analyse"))
 	t.await(reportText + `.includes("<img src=x") && ` + reportText + `.includes("<script>")`)
 	t.await(`!window.ran && !document.querySelector("img") && !document.getElementById("report").contentDocument.querySelector("img, script")`)
+}
+
+func droppedUTF16(t tab) {
+	t.await(`(transfer => {
+		transfer.items.add(new File([Uint16Array.from("\ufeff>a\r\nMKVLE", c => c.charCodeAt(0))], "a.fasta"));
+		return document.getElementById("sequence").dispatchEvent(new DragEvent("drop", {dataTransfer: transfer, bubbles: true}));
+	})(new DataTransfer())`)
+	t.await(`document.getElementById("sequence").value === ">a\nMKVLE"`)
 }

@@ -153,10 +153,3 @@ func TestErrorsGoToTheirFields(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkAnalyse(b *testing.B) {
-	parts := append(spectrumParts(), part{"sequence", "", example("protein.fasta")})
-	for b.Loop() {
-		ask(b, parts...)
-	}
-}

@@ -17,7 +17,7 @@ async function post(address, body, focusError) {
   try {
     const response = await fetch(address, { method: "POST", body });
     const answer = response.headers.has("Content-Disposition") ? await response.blob() : await response.json();
-    if (latest[address] !== request) return null;
+    if (latest[address] !== request) return new Promise(() => {}); // its caller must not undo the later one's work
     if (response.ok) return answer;
     errors = answer.errors;
   } catch {
@@ -128,6 +128,11 @@ async function loadExample() {
   await analyse();
 }
 
+// readText honours a byte-order mark, as File.text does not.
+function readText(file) {
+  return new Promise((resolve) => Object.assign(new FileReader(), { onload: (event) => resolve(event.target.result) }).readAsText(file));
+}
+
 for (const zone of form.querySelectorAll(".drop")) {
   const input = zone.querySelector("input, textarea");
   zone.addEventListener("dragover", () => zone.classList.add("over"));
@@ -137,7 +142,7 @@ for (const zone of form.querySelectorAll(".drop")) {
     const files = event.dataTransfer.files;
     if (files.length === 0) return;
     if (input.type === "file") input.files = files;
-    else input.value = await files[0].text();
+    else input.value = await readText(files[0]);
     input.dispatchEvent(new Event("change"));
   });
 }
