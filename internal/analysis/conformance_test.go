@@ -6,11 +6,13 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"pleat/cd"
 	"pleat/eval/evaltest"
+	"pleat/hmm/membrane"
 	"pleat/internal/cdtest"
 	"pleat/sequence"
 	"pleat/sequence/protein"
@@ -88,6 +90,24 @@ func TestEverySequenceMethodConforms(t *testing.T) {
 					t.Errorf("%s: residue %d is %c with %v", residues, i+1, p.States[i], row)
 				}
 			}
+		}
+		return all
+	})
+}
+
+func TestEveryMembraneMethodConforms(t *testing.T) {
+	const inside, helix, outside = "MKRKSKRNQ", "LLIVALLFAVILLGLVAIFLL", "DSEPNGTDSEQG"
+	topology := strings.Repeat("I", len(inside)) + strings.Repeat("M", len(helix)) + strings.Repeat("O", len(outside))
+	chain := membrane.Chain{Sequence: protein.Sequence{Residues: inside + helix + outside}, Topology: membrane.Topology(topology)}
+	conform(t, MembraneMethods, func() []membrane.Chain { return slices.Repeat([]membrane.Chain{chain}, 20) }, func(t *testing.T, model membrane.Predictor) (all []membrane.Prediction) {
+		for _, residues := range []protein.Residues{"M", "XUOBZJ", chain.Residues} {
+			p, err := model.Predict(residues)
+			if all = append(all, p); err != nil || len(p.Topology) != len(residues) || !(p.Confidence >= 0 && p.Confidence <= 1) {
+				t.Errorf("%s: got %+v, %v", residues, p, err)
+			}
+		}
+		if got := all[2].Topology; string(slices.Compact([]byte(got))) != "IMO" { // training lets boundaries move
+			t.Errorf("the chain that it learnt from is %s", got)
 		}
 		return all
 	})
