@@ -154,7 +154,9 @@ const noColumn = -1
 func (b block) trace(signal, voltage int) (cd.Trace, error) {
 	t := cd.Trace{X: make([]float64, 0, len(b.x)), Signal: make([]float64, 0, len(b.x))}
 	same := 1.0
-	for i, row := range b.rows {
+	from, to := b.withoutPadding(signal)
+	for i := from; i < to; i++ {
+		row := b.rows[i]
 		if row.Cell(signal) == "" {
 			continue
 		}
@@ -178,6 +180,21 @@ func (b block) trace(signal, voltage int) (cd.Trace, error) {
 		return t, input.Errorf(b.table.File, b.rows[0].Line, "column %d has no signal; want rows of a wavelength and a signal", signal+1)
 	}
 	return t, nil
+}
+
+// withoutPadding returns the rows of a column but for those at its ends that R,
+// Excel or Origin fills where one sample stops short of the others.
+func (b block) withoutPadding(column int) (from, to int) {
+	pads := func(row table.Row) bool {
+		return len(row.Cells) > 2 && slices.Contains([]string{"NA", "#N/A", "--"}, row.Cell(column))
+	}
+	for to = len(b.rows); to > 0 && pads(b.rows[to-1]); {
+		to--
+	}
+	for from < to && pads(b.rows[from]) {
+		from++
+	}
+	return from, to
 }
 
 // traceWithVoltages is trace for formats that give the voltages a block of the

@@ -5,63 +5,88 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"pleat/cd"
 	"pleat/internal/table"
 )
 
 // columnLabel is what the headings of a plain table say about one column.
 type columnLabel struct {
-	name      string
-	unit      cd.Unit
-	thousands bool // as in "MRE × 10⁻³"
+	name  string
+	unit  cd.Unit
+	power int // the 3 of "[θ] × 10⁻³"
 }
 
 var (
 	namesNanometres = pattern(`^\W*nm\W*$`)
 	namesAnyAxis    = pattern(`^\W*x\W*$`)
-	unitSuffix      = lazy(` \((?:mdeg|mre|delta-epsilon)\)$`)
+	unitSuffix      = lazy(`(?i) [(\[](?:mdeg|mre|delta.epsilon|Δε)[)\]]$`)
 )
 
-// labelColumns reads the heading above a block, which may have a row of units
-// under its row of names. Only x and the columns from up to to are filled in.
+// labelColumns reads the headings above a block. Only x and the columns from up
+// to to are filled in.
 func labelColumns(b block, x, from, to int) []columnLabel {
-	width := b.width()
-	labels := make([]columnLabel, width)
-	headings := [][]string{headingCells(b.heading(), b.table, x, width)}
-	if above := len(b.header) - 2; above >= 0 && headings[0] != nil && isRowOfUnits(headings[0], x, b.header[above]) {
-		names := headingCells(b.header[above], b.table, x, width)
-		// A name over a pair of columns stands in the first.
-		if x+1 < len(names) && names[x+1] == "" && !namesWavelength(names[x]) {
-			names[x], names[x+1] = "", names[x]
-		}
-		headings = append(headings, names)
-	}
-	for _, cells := range headings {
+	labels := make([]columnLabel, b.width())
+	for _, cells := range headingRows(b, x, len(labels)) {
 		for i, cell := range cells {
 			if cell == "" || i != x && (i < from || i >= to) {
 				continue
 			}
 			label := &labels[i]
-			label.name = cell
-			if unit := unitIn(cell); unit != "" {
-				*label = columnLabel{unitSuffix().ReplaceAllString(cell, ""), unit, unit == cd.MRE && namesThousands(cell)}
+			label.name, label.unit = cell, cmp.Or(unitIn(cell), label.unit)
+			if power := powerIn(cell); power > 0 {
+				label.name, label.power = withoutPower(cell), power
+			}
+			if label.unit != "" {
+				label.name = unitSuffix().ReplaceAllString(label.name, "")
 			}
 		}
 	}
 	return labels
 }
 
+// headingRows returns the rows that head a block, the best for names last. A row
+// of units may stand under the names, and Origin puts its comments under that.
+func headingRows(b block, x, width int) [][]string {
+	above := func(n int) table.Row {
+		if n > len(b.header) {
+			return table.Row{}
+		}
+		return b.header[len(b.header)-n]
+	}
+	last := headingCells(above(1), b.table, x, width)
+	if last == nil {
+		return nil
+	}
+	if units := headingCells(above(2), b.table, x, width); last[x] == "" && units != nil && isRowOfUnits(units, x, above(3)) {
+		return [][]string{units, headingCells(above(3), b.table, x, width), last}
+	}
+	if !isRowOfUnits(last, x, above(2)) {
+		return [][]string{last}
+	}
+	names := headingCells(above(2), b.table, x, width)
+	// A name over a pair of columns stands in the first.
+	if x+1 < len(names) && names[x+1] == "" && !namesWavelength(names[x]) {
+		names[x], names[x+1] = "", names[x]
+	}
+	return [][]string{last, names}
+}
+
 func isRowOfUnits(cells []string, x int, above table.Row) bool {
-	return namesNanometres(cells[x]) ||
-		namesWavelength(above.Cell(x)) && !namesWavelength(cells[x]) && len(above.Cells) == len(cells) && !slices.ContainsFunc(cells, table.IsNumber)
+	switch {
+	case namesNanometres(cells[x]):
+		return true
+	case len(above.Cells) != len(cells) || slices.ContainsFunc(cells, table.IsNumber):
+		return false
+	case namesCondition(above.Cell(x)):
+		return unitIn(cells[len(cells)-1]) != ""
+	}
+	return namesWavelength(above.Cell(x)) && !namesWavelength(cells[x])
 }
 
 // headingCells returns one cell per column, or none if row is a title.
 func headingCells(row table.Row, t *table.Table, x, width int) []string {
 	cells := slices.Clone(row.Cells)
-	if t.Delimiter == ' ' && len(cells) != width {
+	if t.Delimiter == ' ' && len(cells) > width {
 		// "CD (mdeg)" is one heading, and "#" is none.
 		cells = strings.Fields(strings.NewReplacer(" (", "(", " [", "[", " / ", "/").Replace(strings.TrimLeft(row.Text(), "#;% ")))
 	}
@@ -145,10 +170,7 @@ func (r columnRoles) traces(b block, labels []columnLabel) ([]plainTrace, error)
 			return nil, err
 		}
 		label := labels[column]
-		// No protein's ellipticity is this faint, and none in thousands is stronger.
-		if label.thousands && within(b, column, -200, 200) {
-			floats.Scale(1000, trace.Signal)
-		}
+		multiplyOut(trace.Signal, label.power)
 		if trace.Name = joinNames(label.name, b.ramp); len(r.signals) == 1 {
 			trace.Name = cmp.Or(r.group, b.ramp, label.name)
 		}

@@ -52,6 +52,8 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{"", "f: no spectrum found"},
 		{">protein\nMKVL\n", "f: no spectrum found"},
 		{"222 -1\n221 NaN\n220 -3\n", `f:2: column 2 holds "NaN"`},
+		{"223,1,1\n222,-1,1\n221,NA,2\n220,-3,3\n", `f:3: column 2 holds "NA"`},
+		{"PK\x03\x04 mimetypeapplication/vnd.oasis.opendocument.spreadsheet", "f: this is an OpenDocument file"},
 		{"224,1\n223,0\n222,-1\n22l,-2\n220,-3\n", `f:4: column 1 holds "22l"`},
 		{"224,1\n22e,0\n222,-1\n221,-2\n220,-3\n", `f:2: column 1 holds "22e"`},
 		{"nm,CD\n,0.5\n222,-1\n221,-2\n220,-3\n", "f:2: column 1 is empty"},

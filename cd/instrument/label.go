@@ -32,9 +32,8 @@ var (
 	namesRepeat      = pattern(`^\W*(?:cd\W*)?(?:scan|repeat|rep|replicate|accumulation|run)[\W_]*\d+\s*(?:[(\[].*)?$`)
 
 	namesMillidegrees = pattern(`m\W?deg|milli.?deg|m°`)
-	namesMRE          = pattern(`(?:^|[^a-z])mre(?:$|[^a-z])|mean.residue.(?:molar.)?ellip`)
+	namesMRE          = pattern(`(?:^|[^a-z])mre(?:$|[^a-z])|θ[\W_]*mrw|dmol.{0,5}res|mean.residue.(?:molar.)?ellip`)
 	namesDeltaEpsilon = pattern(`delta.?eps|[Δ∆]\s?[εɛϵ]`)
-	namesThousands    = pattern(`(?:^|\D)(?:10\s?(?:\^|\*\*)?[({]?[-−⁻]?[3³]|1e-?0?3|1000|kdeg)(?:$|\D)`)
 )
 
 // unitIn returns the unit that text names, if it names exactly one. Molar

@@ -52,6 +52,9 @@ func findXColumns(t *table.Table) []int {
 		}
 	}
 	first := firstXColumn(rows)
+	if columns := repeatedConditions(rows, first); len(columns) > 1 {
+		return columns
+	}
 	columns := []int{first}
 	if data := slices.DeleteFunc(slices.Clone(rows), func(r table.Row) bool { return !looksLikeWavelength(r.Cell(first)) }); len(data) > 0 {
 		for column := first + 2; column+1 < len(data[0].Cells); column++ {
@@ -63,13 +66,31 @@ func findXColumns(t *table.Table) []int {
 	return columns
 }
 
+// repeatedConditions returns the columns of melts set side by side, each with a
+// column of its own under the heading that the first has.
+func repeatedConditions(rows []table.Row, first int) (columns []int) {
+	i := slices.IndexFunc(rows, func(r table.Row) bool { return namesCondition(r.Cell(first)) })
+	if i < 0 {
+		return nil
+	}
+	for column := first; column+1 < len(rows[i].Cells); column++ {
+		// R and pandas tell such headings apart with .1, .2 and so on.
+		name := rows[i].Cell(first)
+		if slices.Contains([]string{name, name + "." + strconv.Itoa(len(columns))}, rows[i].Cell(column)) && (column == first || column > columns[len(columns)-1]+1) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+func namesCondition(cell string) bool {
+	return !table.IsNumber(cell) && (namesTemperature(cell) || namesDenaturant(cell))
+}
+
 // firstXColumn returns the first column of numbers that vary, or the second if
 // the first counts the rows.
 func firstXColumn(rows []table.Row) int {
 	most := func(test func(table.Row) bool) bool { return 3*countRows(rows, test) > len(rows) }
-	namesCondition := func(cell string) bool {
-		return !table.IsNumber(cell) && (namesTemperature(cell) || namesDenaturant(cell))
-	}
 	for column := range 8 {
 		if !most(func(r table.Row) bool { return table.IsNumber(r.Cell(column)) }) || isConstant(rows, column) {
 			continue

@@ -2,6 +2,7 @@ package instrument
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"pleat/cd"
@@ -39,6 +40,47 @@ func splitPasses(blocks []block, axis cd.Axis) ([]block, error) {
 		all = append(all, passes...)
 	}
 	return all, nil
+}
+
+// bySample splits a long table whose samples take turns, row by row, at each x.
+func (b block) bySample(x int) []block {
+	takesTurns := false
+	for i := 1; i < len(b.x); i++ {
+		takesTurns = takesTurns || b.x[i] == b.x[i-1]
+	}
+	if !takesTurns {
+		return []block{b}
+	}
+	keys := make([]string, len(b.rows))
+	for column := range b.width() {
+		if column != x && b.namesSamples(column) {
+			for i, row := range b.rows {
+				keys[i] += row.Cell(column) + "\n"
+			}
+		}
+	}
+	var samples []block
+	places := map[string]int{}
+	for i, key := range keys {
+		if _, seen := places[key]; !seen {
+			places[key], samples = len(samples), append(samples, block{table: b.table})
+		}
+		own := &samples[places[key]]
+		own.rows, own.x = append(own.rows, b.rows[i]), append(own.x, b.x[i])
+	}
+	samples[0].header = b.header
+	return samples
+}
+
+// namesSamples reports a full column in which every value has a scan's worth of rows.
+func (b block) namesSamples(column int) bool {
+	counts := map[string]int{}
+	for _, row := range b.rows {
+		if counts[row.Cell(column)]++; len(counts)*minPoints > len(b.rows) {
+			return false
+		}
+	}
+	return counts[""] == 0 && slices.Min(slices.Collect(maps.Values(counts))) >= minPoints
 }
 
 func (b block) part(from, to int) block {

@@ -14,6 +14,7 @@ import (
 // readPlain reads a table of an x axis and one or more signals. Headings, where
 // there are any, say which columns are voltages, errors or repeats.
 func readPlain(t *table.Table) (cd.Measurement, error) {
+	mendRHeading(t.Rows)
 	t.Rows = upright(t.Rows)
 	xColumns := findXColumns(t)
 	var m cd.Measurement
@@ -60,8 +61,10 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 // plainAxis goes by the heading of x, and without one by its values.
 func plainAxis(b block, x int) cd.Axis {
 	name := labelColumns(b, x, 0, 0)[x].name
-	switch axis := axisIn(name); {
-	case name != "" && axis != cd.Condition && (axis != cd.Denaturant || !isWavelength(b.x[0])):
+	switch axis, lowest := axisIn(name), slices.Min(b.x); {
+	case axis == cd.Denaturant && isWavelength(b.x[0]), axis == cd.Temperature && isWavelength(lowest) && lowest < float64(cd.FarUV.High):
+		// The corner cell names the conditions across the table.
+	case name != "" && axis != cd.Condition:
 		return axis
 	case slices.Max(b.x) < shortestWavelength:
 		return cd.Condition
@@ -71,7 +74,11 @@ func plainAxis(b block, x int) cd.Axis {
 
 // readPlainBlocks returns the signals in the columns from up to to.
 func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plainTrace, error) {
-	passes, err := splitPasses(blocks, m.Axis)
+	var apart []block
+	for _, b := range blocks {
+		apart = append(apart, b.bySample(x)...)
+	}
+	passes, err := splitPasses(apart, m.Axis)
 	if err != nil {
 		return nil, err
 	}
@@ -176,6 +183,9 @@ func settleUnit(m *cd.Measurement, found []plainTrace, header []table.Row) ([]pl
 	for _, row := range header {
 		if key, _, _ := strings.Cut(strings.ToLower(row.Text()), ":"); strings.Contains(key, "unit") && m.Unit == "" {
 			m.Unit = unitIn(row.Text())
+			for _, t := range found {
+				multiplyOut(t.Signal, powerIn(row.Text()))
+			}
 		}
 	}
 	return found, nil

@@ -12,14 +12,18 @@ import (
 )
 
 // marks records which characters a file is seen to use as its decimal mark.
-type marks struct{ point, comma bool }
+type marks struct {
+	point, comma bool
+	neither      bool // its numbers are whole, so any mark sets off thousands
+}
 
 // grouped matches 12,345 and its relatives, where the first mark may set off thousands.
 var grouped = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d*)?|(?:\.\d{3})+(?:,\d*)?|(?: \d{3})+(?:[.,]\d*)?)$`)
 })
 
-var typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ")
+// typography makes signs and spaces plain. 0xa0 is the no-break space of Windows-1252.
+var typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\xa0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ")
 
 // number is a cell's value if its point or comma is a decimal mark, and its
 // value if that sets off thousands. An impossible reading is NaN.
@@ -131,6 +135,25 @@ func (t *Table) noteMarks(row Row, source string) {
 	}
 }
 
+// holdsWholeNumbers reports a column in which 642 follows 12.788, as a spreadsheet
+// writes whole numbers with their thousands set off. Above it, 642 may be a heading.
+func holdsWholeNumbers(rows []Row) bool {
+	const mostRows, mostColumns = 500, 16
+	var marked [mostColumns]bool
+	for _, row := range rows[:min(len(rows), mostRows)] {
+		for i, cell := range row.Cells[:min(len(row.Cells), mostColumns)] {
+			switch n, ok := parse(cell); {
+			case !ok:
+			case n.mark != 0:
+				marked[i] = true
+			case marked[i] && math.Abs(n.decimal) >= 100 && math.Abs(n.decimal) < 1000:
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Number returns the value of a cell. The file's other numbers settle whether
 // the comma in 1,234 is a decimal mark; if none does, that is an error.
 func (t *Table) Number(row Row, column int) (float64, error) {
@@ -143,7 +166,7 @@ func (t *Table) Number(row Row, column int) (float64, error) {
 		return 0, input.Errorf(t.File, row.Line, "column %d holds %.40q, which is not a finite number; correct it or delete the row", column+1, cell)
 	case math.IsNaN(n.thousands):
 		return n.decimal, nil
-	case math.IsNaN(n.decimal), n.mark == '.' && t.marks.comma && !t.marks.point, n.mark == ',' && t.marks.point && !t.marks.comma:
+	case math.IsNaN(n.decimal), t.marks.neither, n.mark == '.' && t.marks.comma && !t.marks.point, n.mark == ',' && t.marks.point && !t.marks.comma:
 		return n.thousands, nil
 	case n.mark == '.' || t.marks.comma:
 		return n.decimal, nil

@@ -22,6 +22,9 @@ func Read(data []byte, file string, limit int64) ([]*Table, error) {
 		t, err := parseWithin(text, file, limit)
 		return []*Table{t}, err
 	}
+	if bytes.Contains(data[:min(len(data), 100)], []byte("vnd.oasis.opendocument")) {
+		return nil, input.Errorf(file, 0, "this is an OpenDocument file; save the sheet as xlsx or CSV")
+	}
 	tables, err := readWorkbook(data, file, limit)
 	if err == nil && len(tables) == 0 {
 		err = errors.New("it has no sheet with anything in it")

@@ -50,6 +50,7 @@ func Parse(text, file string) *Table {
 		}
 		line, text = line+strings.Count(source, "\n"), text[len(source):]
 	}
+	t.marks.neither = t.marks == marks{} && holdsWholeNumbers(t.Rows)
 	return t
 }
 
