@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -38,11 +39,14 @@ func (t *cifTable) text(items ...string) string { return string(t.at(t.column(it
 type cifParser struct {
 	*builder
 	cifTokens
-	model string // as the latest atom names it
+	models map[string]int // from 1, by name
+	// modelName and model are those of the latest atom.
+	modelName string
+	model     int
 }
 
 func parseCIF(l *lines, b *builder) error {
-	p := cifParser{builder: b, cifTokens: cifTokens{lines: l}}
+	p := cifParser{builder: b, cifTokens: cifTokens{lines: l}, models: map[string]int{}}
 	for p.advance(); p.kind != endToken; {
 		var err error
 		switch p.kind {
@@ -179,34 +183,59 @@ func (p *cifParser) atomReader(t *cifTable) func() error {
 		}
 		return t.at(other)
 	}
+	readSite := func() (*site, error) {
+		s := &site{residue: p.intern(t.at(residue)), labelChain: p.intern(t.at(labelChain)), sequenceKey: p.intern(t.at(entity)), hetero: string(t.at(group)) == "HETATM"}
+		s.Chain, s.Insertion = p.intern(either(chain, labelChain)), p.intern(t.at(insertion))
+		if text := either(number, ordinal); len(text) > 0 {
+			parsed, err := strconv.ParseInt(string(text), 10, 32)
+			if err != nil {
+				return nil, fmt.Errorf("the residue number is %q; want a whole number", text)
+			}
+			s.Number = int(parsed)
+		}
+		if p.sequences[s.sequenceKey] != nil {
+			s.ordinal, _ = strconv.Atoi(string(t.at(ordinal))) // 0 if there is none
+		}
+		return s, nil
+	}
+	var (
+		siteColumns    = []int{residue, chain, labelChain, number, ordinal, insertion, group}
+		latest         *site
+		key, latestKey []byte // their values, joined
+	)
 	return func() error {
 		if min(x, y, z, name, residue, max(number, ordinal)) < 0 {
 			return errors.New("_atom_site lacks Cartesian coordinates, or the names of atoms or residues, or their numbers")
 		}
-		if p.Models == 0 || string(t.at(model)) != p.model {
-			p.model = string(t.at(model))
-			p.Models++
+		if name := t.at(model); p.Models == 0 || string(name) != p.modelName {
+			p.enterModel(string(name))
 		}
-		if !p.wantsModel() || isHydrogen(t.at(name), t.at(element)) {
+		if p.model != p.Model || isHydrogen(t.at(name), t.at(element)) {
 			return nil
 		}
 		position, err := parsePosition(t.at(x), t.at(y), t.at(z))
 		if err != nil {
 			return err
 		}
-		a := atom{name: p.intern(t.at(name)), residue: p.intern(t.at(residue)), alternate: len(t.at(alternate)) > 0, position: position, bFactor: parseBFactor(t.at(bFactor))}
-		a.Chain, a.Insertion, a.segment = p.intern(either(chain, labelChain)), p.intern(t.at(insertion)), p.intern(t.at(labelChain))
-		a.sequenceKey, a.hetero = p.intern(t.at(entity)), string(t.at(group)) == "HETATM"
-		if text := either(number, ordinal); len(text) > 0 {
-			parsed, err := strconv.ParseInt(string(text), 10, 32)
-			if err != nil {
-				return fmt.Errorf("the residue number is %q; want a whole number", text)
+		key = key[:0]
+		for _, column := range siteColumns {
+			key = append(append(key, t.at(column)...), ' ')
+		}
+		if !bytes.Equal(key, latestKey) {
+			if latest, err = readSite(); err != nil {
+				return err
 			}
-			a.Number = int(parsed)
+			key, latestKey = latestKey, key
 		}
-		if p.sequences[a.sequenceKey] != nil {
-			a.ordinal, _ = strconv.Atoi(string(t.at(ordinal))) // 0 if there is none
-		}
-		return p.add(a)
+		return p.add(atom{latest, nameOf(t.at(name)), len(t.at(alternate)) > 0, position, parseBFactor(t.at(bFactor))})
 	}
+}
+
+// enterModel numbers the models as they appear. A file that is sorted by chain returns to each.
+func (p *cifParser) enterModel(name string) {
+	if p.models[name] == 0 {
+		p.Models++
+		p.models[name] = p.Models
+	}
+	p.modelName, p.model = name, p.models[name]
 }

@@ -31,10 +31,11 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 func (t *cifTokens) advance() {
 	t.kind, t.afterComment = endToken, false
 	for {
-		for len(t.rest) > 0 && isSpace(t.rest[0]) {
-			t.rest = t.rest[1:]
+		rest := t.rest
+		for len(rest) > 0 && isSpace(rest[0]) {
+			rest = rest[1:]
 		}
-		if len(t.rest) > 0 && t.rest[0] != '#' {
+		if t.rest = rest; len(t.rest) > 0 && t.rest[0] != '#' {
 			break
 		}
 		t.afterComment = t.afterComment || len(t.rest) > 0
@@ -52,7 +53,7 @@ func (t *cifTokens) advance() {
 		return
 	}
 	end := 1
-	for end < len(t.rest) && !isSpace(t.rest[end]) {
+	for rest := t.rest; end < len(rest) && !isSpace(rest[end]); {
 		end++
 	}
 	t.kind, t.text, t.rest = valueToken, t.rest[:end], t.rest[end:]

@@ -43,6 +43,11 @@ func (b *builder) identify(name string) (kind aminoAcid, known bool) {
 			return kind, true
 		}
 	}
+	if len(name) == 4 { // as GROMACS's LYSN and HIS1
+		if kind, known = aminoAcids()[name[:3]]; known {
+			return kind, true
+		}
+	}
 	if kind, known = aminoAcids()[b.parents[name]]; known {
 		return aminoAcid{kind.letter, true}, true
 	}

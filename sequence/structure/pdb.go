@@ -7,25 +7,6 @@ import (
 	"strings"
 )
 
-// record is a line of a PDB file.
-type record []byte
-
-// columns returns the text from first to last, counted from 1 as the format's
-// documentation does.
-func (r record) columns(first, last int) []byte {
-	return bytes.TrimSpace(r[min(first-1, len(r)):min(last, len(r))])
-}
-
-func (r record) text(first, last int) string { return string(r.columns(first, last)) }
-
-// name allows for serial numbers that have spilled into it.
-func (r record) name() []byte {
-	if bytes.HasPrefix(r, []byte("ATOM")) {
-		return r[:4]
-	}
-	return r.columns(1, 6)
-}
-
 type pdbParser struct {
 	*builder
 	inModel bool
@@ -35,6 +16,9 @@ type pdbParser struct {
 	numberText string
 	number     int
 	chainsSeen map[string]bool
+	// site is that of the latest atom, and siteColumns its columns 18-27.
+	site        *site
+	siteColumns [10]byte
 }
 
 func parsePDB(l *lines, b *builder) error {
@@ -65,12 +49,12 @@ func parsePDB(l *lines, b *builder) error {
 			p.readHeader(r)
 		}
 	}
-	b.endResidue()
-	declared := len(b.sequences) > 0
+	b.closeAll()
+	declared, inChain := len(b.sequences) > 0, p.open && !b.afterTER
 	switch {
-	case p.open && (declared || b.Entry != "" || b.Models > 1):
+	case inChain && (declared || b.Entry != "" || b.Models > 1):
 		return cutShort("its atoms stop with no TER or END record (add one if they are all there)")
-	case p.open && len(b.drafts) > 1 && !b.drafts[len(b.drafts)-1].Complete && b.drafts[len(b.drafts)-2].Complete:
+	case inChain && len(b.drafts) > 1 && !b.drafts[len(b.drafts)-1].Complete && b.drafts[len(b.drafts)-2].Complete:
 		return cutShort("it ends in the middle of a residue")
 	case declared && !ended && b.Models > 0 && len(p.chainsSeen) < len(b.sequences):
 		return cutShort("it has no END record, and chains of SEQRES are missing")
@@ -79,41 +63,73 @@ func parsePDB(l *lines, b *builder) error {
 }
 
 func (p *pdbParser) readAtom(r record) error {
-	if len(r) < 54 {
-		return fmt.Errorf("the atom's record stops at column %d, and its coordinates should fill 31-54; the file is cut short or has lost its spacing", len(r))
-	}
 	if p.open = true; !p.inModel {
 		p.inModel = true
 		p.Models++
 	}
+	if !r.aligned() {
+		r = r.realigned()
+	}
+	if len(r) < 54 {
+		return fmt.Errorf("the atom's record stops at column %d, and its coordinates should fill 31-54; the file is cut short or has lost its spacing", len(r))
+	}
 	name := r.columns(13, 16)
-	if !p.wantsModel() || isHydrogen(name, r.columns(77, 78)) {
+	if p.Models != p.Model || isHydrogen(name, r.columns(77, 78)) {
 		return nil
 	}
 	position, err := parsePosition(r.columns(31, 38), r.columns(39, 46), r.columns(47, 54))
 	if err != nil {
 		return err
 	}
-	a := atom{name: p.intern(name), residue: p.intern(r.columns(18, 21)), alternate: r[16] != ' ', position: position, bFactor: parseBFactor(r.columns(61, 66))}
-	a.Chain, a.hetero = p.intern(r.columns(22, 22)), r[0] == 'H'
-	if a.sequenceKey = a.Chain; a.Chain == "" {
-		a.segment = p.intern(r.columns(73, 76))
+	if s := p.site; s == nil || string(r[17:27]) != string(p.siteColumns[:]) || string(r.columns(73, 76)) != s.segment || (r[0] == 'H') != s.hetero {
+		p.site = p.readSite(r)
+		copy(p.siteColumns[:], r[17:27])
 	}
+	return p.add(atom{p.site, nameOf(name), r[16] != ' ', position, parseBFactor(r.columns(61, 66))})
+}
+
+func (p *pdbParser) readSite(r record) *site {
+	s := &site{residue: p.intern(r.columns(18, 21)), segment: p.intern(r.columns(73, 76)), hetero: r[0] == 'H'}
 	number := r.columns(23, 27) // a fifth digit takes the place of the insertion code
 	if code := r[26]; code > '9' {
-		number, a.Insertion = r.columns(23, 26), p.intern(r[26:27])
+		number, s.Insertion = r.columns(23, 26), p.intern(r[26:27])
 	}
-	if string(number) != p.numberText {
-		// Past 9999, programs write hexadecimal or base 36. Counting on serves for both.
-		if parsed, err := strconv.Atoi(string(number)); err == nil {
-			p.number = parsed
-		} else {
-			p.number++
-		}
-		p.numberText = string(number)
+	s.Number, s.Chain = p.readNumber(number), p.intern(r.columns(22, 22))
+	if p.hasLongChainID(r, s) {
+		s.residue, s.Chain = p.intern(r.columns(18, 20)), p.intern(r[20:22])
 	}
-	a.Number, p.chainsSeen[a.Chain] = p.number, true
-	return p.add(a)
+	s.sequenceKey, p.chainsSeen[s.Chain] = s.Chain, true
+	return s
+}
+
+func (p *pdbParser) readNumber(text []byte) int {
+	if string(text) == p.numberText {
+		return p.number
+	}
+	p.numberText = string(text)
+	if decimal, err := strconv.Atoi(p.numberText); err == nil {
+		p.number = decimal
+	} else if large, ok := hybrid36(text); ok {
+		p.number = large
+	} else {
+		p.number++ // past 9999, VMD writes hexadecimal and others write stars
+	}
+	return p.number
+}
+
+// hasLongChainID decides whether column 21 starts a chain's id, as gemmi and
+// Phenix use it, or ends a residue's name, as force fields do.
+func (p *pdbParser) hasLongChainID(r record, s *site) bool {
+	if r[20] == ' ' || r[21] == ' ' {
+		return false
+	}
+	if id := string(r[20:22]); p.chainsSeen[id] || p.sequences[id] != nil {
+		return true
+	}
+	continues := p.site != nil && p.site.Chain == s.Chain && (s.Number == p.site.Number || s.Number == p.site.Number+1)
+	_, whole := aminoAcids()[s.residue]
+	_, short := aminoAcids()[r.text(18, 20)]
+	return short && !whole && !continues
 }
 
 func (p *pdbParser) readHeader(r record) {
@@ -135,7 +151,7 @@ func (p *pdbParser) readHeader(r record) {
 	case "EXPDTA":
 		p.Method = r.text(11, 70)
 	case "SEQRES":
-		chain := r.text(12, 12)
+		chain := r.text(11, 12)
 		if r.text(8, 10) == "1" { // each model may repeat it
 			p.sequences[chain] = nil
 		}
@@ -146,7 +162,7 @@ func (p *pdbParser) readHeader(r record) {
 		first, err1 := strconv.Atoi(r.text(18, 21))
 		second, err2 := strconv.Atoi(r.text(32, 35))
 		if err1 == nil && err2 == nil {
-			p.Disulphides = append(p.Disulphides, [2]ResidueID{{r.text(16, 16), first, r.text(22, 22)}, {r.text(30, 30), second, r.text(36, 36)}})
+			p.Disulphides = append(p.Disulphides, [2]ResidueID{{r.text(15, 16), first, r.text(22, 22)}, {r.text(29, 30), second, r.text(36, 36)}})
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // placeResidues gives a chain its full sequence, and each residue its place in it.
-func (b *builder) placeResidues(c *Chain, drafts []draft) error {
+func (b *builder) placeResidues(c *Chain, drafts []*draft) error {
 	names := b.sequences[drafts[0].site.sequenceKey]
 	var declared []byte
 	for _, name := range names {
@@ -34,7 +34,7 @@ func (b *builder) placeResidues(c *Chain, drafts []draft) error {
 }
 
 // placeByOrdinal uses mmCIF's own places, if they are sound.
-func (c *Chain) placeByOrdinal(drafts []draft, names []string) bool {
+func (c *Chain) placeByOrdinal(drafts []*draft, names []string) bool {
 	place, previous, wrong := -1, 0, 0
 	for i, d := range drafts {
 		ordinal := d.site.ordinal

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -90,8 +91,15 @@ func Read(r io.Reader, file string) (*Structure, error) { return Options{}.Read(
 
 const maxLine = 1 << 20
 
+var errTooLarge = errors.New("the file is larger than the limit of 2 GB; keep one model of it")
+
 // Read streams a PDB or mmCIF file, gzipped or not. The content tells which.
 func (o Options) Read(r io.Reader, file string) (*Structure, error) {
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Size() > input.MaxFile {
+			return nil, &input.ParseError{File: file, Err: errTooLarge}
+		}
+	}
 	text, err := input.Text(r)
 	if err != nil {
 		return nil, &input.ParseError{File: file, Err: err}
@@ -151,7 +159,7 @@ func (l *lines) next() ([]byte, bool) {
 		l.err = fmt.Errorf("line %d is longer than 1 MB; this is not a PDB or mmCIF file", l.number+1)
 	}
 	if l.size += len(l.scanner.Bytes()) + 1; l.size >= input.MaxFile {
-		l.err = errors.New("the file is larger than the limit of 2 GB; keep one model of it")
+		l.err = errTooLarge
 	}
 	if !more || l.err != nil {
 		return nil, false

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -77,12 +78,27 @@ func TestPDBAsProgramsWriteIt(t *testing.T) {
 		"54 columns":           {strings.TrimSpace(regexp.MustCompile(`(?m)^(.{54}).*`).ReplaceAllString(plain, "$1")), "A:MKV"},
 		"force-field names":    {peptide("NALA HSD CYX HISE") + strings.Replace(residue("CGLY", 5, 4), "O   CGLY", "OC1 CGLY", 1), "A:AHCHG"},
 		"no ids, TER":          {unnamed + "TER\n" + unnamed, "A:MKV B:MKV"},
-		"no ids, renumbered":   {unnamed + unnamed, "A:MKV B:MKV"},
+		"no ids, renumbered":   {unnamed + overwrite(unnamed, 47, "   9.000"), "A:MKV B:MKV"},
 		"segments":             {overwrite(unnamed, 73, "PROA") + overwrite(overwrite(residue("GLY", 4, 9), 22, " "), 73, "PROB"), "A:MKV B:G"},
 		"TER at a gap":         {plain + "TER\n" + residue("GLY", 6, 9), "A:MKVxxG"},
 		"frames":               {plain + "END\n" + plain + "END\n", "A:MKV"},
 		"insertion code":       {plain + overwrite(residue("VAL", 3, 3), 27, "A"), "A:MKVV"},
 		"base 36":              {residue("GLY", 9999, 0) + overwrite(residue("GLY", 0, 1), 23, "A000"), "A:GG"},
+		"one id, renumbered":   {plain + overwrite(plain, 47, "   9.000"), "A:MKV B:MKV"},
+		"no ids, OXT":          {strings.Replace(overwrite(residue("MET", 1, 0), 22, " "), " O  ", " OXT", 1) + overwrite(residue("GLY", 2, 9), 22, " "), "A:M B:G"},
+		"one id, two segments": {overwrite(residue("MET", 1, 0)+residue("LYS", 9, 1), 73, "PROA") + overwrite(residue("GLY", 4, 9), 73, "PROB"), "A:MK B:G"},
+		"fusion partner":       {residue("MET", 1, 0) + residue("LYS", 1001, 1) + residue("GLY", 4, 9), "A:MKG"},
+		"two-letter ids":       {plain + "TER\n" + overwrite(peptide("MET HIS VAL"), 21, "AA") + overwrite(plain, 21, "BA"), "A:MKV AA:MHV BA:MKV"},
+		"four-letter names":    {peptide("HISA LYSN HIS1"), "A:HKH"},
+		"patch names":          {strings.Replace(plain, "MET", "TER", 2), "A:MKV"},
+		"atoms out of turn":    {plain[:79] + plain[2*79:] + plain[79:2*79], "A:MKV"},
+		"second conformation":  {overwrite(plain, 17, "A") + overwrite(overwrite(plain, 17, "B"), 47, "   3.000"), "A:MKV"},
+		"unmarked alternates":  {regexp.MustCompile(`.*\n`).ReplaceAllString(plain, "$0$0"), "A:MKV"},
+		"one number":           {overwrite(peptide("GLY GLY GLY"), 23, "****"), "A:GGG"},
+		"spacing lost":         {regexp.MustCompile(` +`).ReplaceAllString(plain, " "), "A:MKV"},
+		"tabs, no ids":         {regexp.MustCompile(` +`).ReplaceAllString(unnamed, "\t"), "A:MKV"},
+		"water, no END":        {seqres("MET LYS VAL") + plain + "TER\n" + hetero(residue("HOH", 9, 9))[3*79:], "A:MKV"},
+		"hybrid-36 at a gap":   {residue("GLY", 9999, 0) + overwrite(residue("GLY", 0, 5), 23, "A002"), "A:GxxG"},
 		"selenomethionine":     {plain + hetero(residue("MSE", 4, 3)), "A:MKVM"},
 		"named parent":         {"MODRES 1ABC ZZZ A    4  TYR\n" + plain + hetero(residue("ZZZ", 4, 3)+residue("QQQ", 5, 4)), "A:MKVYX"},
 		"free amino acid":      {plain + "TER\n" + hetero(residue("GLU", 90, 20)+residue("SAH", 91, 30)), "A:MKV"},
@@ -167,6 +183,33 @@ func TestCIFEqualsPDB(t *testing.T) {
 	cif, pdb := mustRead(t, asCIF()), mustRead(t, seqres("MET LYS GLY VAL")+peptide("- LYS - VAL")+"END\n")
 	if summary(cif) != "A:mKgV" || !reflect.DeepEqual(cif.Chains, pdb.Chains) || cif.Title != "Two lines of loop_ text" || cif.Method != "X-RAY's DIFFRACTION" {
 		t.Errorf("got %+v, want %+v", cif, pdb)
+	}
+}
+
+func TestCIFModelsSortedByChain(t *testing.T) {
+	text := "data_x\nloop_\n"
+	for item := range strings.FieldsSeq("label_asym_id pdbx_PDB_model_num label_atom_id label_comp_id label_seq_id Cartn_x Cartn_y Cartn_z") {
+		text += "_atom_site." + item + "\n"
+	}
+	for _, part := range []string{"A 1", "A 2", "B 1", "B 2"} {
+		for k, name := range []string{"N", "CA", "C", "O"} {
+			text += fmt.Sprintf("%s %s GLY 1 %d 0 0\n", part, name, k)
+		}
+	}
+	if s := mustRead(t, text); summary(s) != "A:G B:G" || s.Models != 2 {
+		t.Errorf("got %s in %d models", summary(s), s.Models)
+	}
+}
+
+func TestPlainDecimalsEqualStrconvs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 10000 {
+		text := fmt.Sprintf("%.*f", random.IntN(6), 3000*random.NormFloat64())
+		single, _ := strconv.ParseFloat(text, 32)
+		double, _ := strconv.ParseFloat(text, 64)
+		if got, err := parsePosition([]byte(text), []byte("0"), []byte("1e0")); err != nil || got.X != single || parseBFactor([]byte(text)) != double {
+			t.Fatalf("%s is read as %v, %v", text, got.X, err)
+		}
 	}
 }
 
