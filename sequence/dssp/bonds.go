@@ -44,27 +44,31 @@ func (a *Assignment) findBonds() error {
 		}
 	}
 	const crowd = 60 // a protein has about 6 residues in such a cube
-	return eachCell(alphas, farthestPartner, crowd, func(inside, around []int32) {
-		for _, i := range inside {
+	var near []int32
+	return eachCell(alphas, farthestPartner, crowd, func(inside, around []point) {
+		for _, own := range inside {
+			i := own.index
 			donor := &a.Residues[i]
 			if donor.Letter == 'P' {
 				continue
 			}
-			for _, j := range around {
-				if j == i || j == i-1 || r3.Norm2(r3.Sub(alphas[i], alphas[j])) >= farthestPartner*farthestPartner {
+			near = within(near, around, own.Vec, farthestPartner)
+			for _, k := range near {
+				j := around[k].index
+				if j == i || j == i-1 {
 					continue
 				}
 				acceptor := &a.Residues[j]
 				energy := bondEnergy(donor.N, hydrogens[i], acceptor.C, acceptor.O)
-				bond{int(j), energy}.keep(&donor.acceptors)
-				bond{int(i), energy}.keep(&acceptor.donors)
+				bond{j, energy}.keep(&donor.acceptors)
+				bond{i, energy}.keep(&acceptor.donors)
 			}
 		}
 	})
 }
 
 func bondEnergy(n, h, c, o r3.Vec) float64 {
-	distance := func(p, q r3.Vec) float64 { return math.Sqrt(r3.Norm2(r3.Sub(p, q))) }
+	distance := func(p, q r3.Vec) float64 { return math.Sqrt(squaredDistance(p, q)) }
 	no, hc, ho, nc := distance(n, o), distance(h, c), distance(h, o), distance(n, c)
 	if min(no, hc, ho, nc) < closestAtoms {
 		return strongestBond

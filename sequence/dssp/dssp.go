@@ -50,8 +50,11 @@ type Residue struct {
 
 // Assign finds the states. It does not modify s.
 func Assign(s *structure.Structure) (*Assignment, error) {
-	a := &Assignment{Structure: s}
-	piece := 0
+	residues, piece := 0, 0
+	for _, chain := range s.Chains {
+		residues += len(chain.Residues)
+	}
+	a := &Assignment{Structure: s, Residues: make([]Residue, 0, residues)}
 	for _, chain := range s.Chains {
 		var previous *structure.Residue
 		for i := range chain.Residues {

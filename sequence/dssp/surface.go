@@ -16,6 +16,8 @@ const (
 	radiusSide                          = 1.8 + water
 )
 
+var backboneRadii = [...]float64{radiusN, radiusCA, radiusC, radiusO}
+
 const dotCount = 401
 
 type dot struct{ x, y, z float32 }
@@ -41,49 +43,59 @@ type cover struct {
 // Accessibility returns the area of each of Residues that water can touch, in
 // Å², by Shrake and Rupley's count of dots. Only protein shields.
 func (a *Assignment) Accessibility() ([]float64, error) {
-	var (
-		centres []r3.Vec
-		radii   []float64
-		owners  []int
-	)
-	for i, r := range a.Residues {
-		centres, radii = append(append(centres, r.N, r.CA, r.C, r.O), r.Side...), append(radii, radiusN, radiusCA, radiusC, radiusO)
+	atoms := 0
+	for _, r := range a.Residues {
+		atoms += len(backboneRadii) + len(r.Side)
+	}
+	centres, radii := make([]r3.Vec, 0, atoms), make([]float64, 0, atoms)
+	for _, r := range a.Residues {
+		centres, radii = append(append(centres, r.N, r.CA, r.C, r.O), r.Side...), append(radii, backboneRadii[:]...)
 		for range r.Side {
 			radii = append(radii, radiusSide)
 		}
-		for len(owners) < len(centres) {
-			owners = append(owners, i)
+	}
+	exposed, err := exposedDots(centres, radii)
+	if err != nil {
+		return nil, &input.ParseError{File: a.Structure.File, Err: err}
+	}
+	areas, atom := make([]float64, len(a.Residues)), 0
+	for i, r := range a.Residues {
+		for end := atom + len(backboneRadii) + len(r.Side); atom < end; atom++ {
+			areas[i] += 4 * math.Pi * radii[atom] * radii[atom] * float64(exposed[atom]) / dotCount
 		}
 	}
-	exposed := make([]int, len(centres))
+	return areas, nil
+}
+
+// exposedDots counts, for each sphere, the dots that lie in no other.
+func exposedDots(centres []r3.Vec, radii []float64) ([]int16, error) {
+	const (
+		reach = 2 * radiusCA
+		crowd = 200 // a protein has about 17 atoms in such a cube
+	)
+	exposed := make([]int16, len(centres))
 	// Sorted roughly by size: the large caps leave few dots for the rest to test.
-	var covers [4][]cover
-	const crowd = 200 // a protein has about 17 atoms in such a cube
-	err := eachCell(centres, 2*radiusCA, crowd, func(inside, around []int32) {
-		for _, i := range inside {
+	var covers [6][]cover
+	var near []int32
+	err := eachCell(centres, reach, crowd, func(inside, around []point) {
+		for _, own := range inside {
 			for k := range covers {
 				covers[k] = covers[k][:0]
 			}
-			centre, radius := centres[i], radii[i]
-			for _, j := range around {
-				d, other := r3.Sub(centres[j], centre), radii[j]
-				if squared := r3.Norm2(d); squared < (radius+other)*(radius+other) && j != i {
-					rank := min(len(covers)-1, int(squared/7))
+			radius := radii[own.index]
+			near = within(near, around, own.Vec, radius+radiusCA)
+			for _, k := range near {
+				d, other := r3.Sub(around[k].Vec, own.Vec), radii[around[k].index]
+				if squared := r3.Norm2(d); squared < (radius+other)*(radius+other) && around[k].index != own.index {
+					rank := min(len(covers)-1, int(squared/5))
 					height := (squared + radius*radius - other*other) / (2 * radius)
 					covers[rank] = append(covers[rank], cover{dot{float32(d.X), float32(d.Y), float32(d.Z)}, float32(height)})
 				}
 			}
-			exposed[i] = countExposed(covers[:])
+			exposed[own.index] = int16(countExposed(covers[:]))
 		}
 	})
-	if err != nil {
-		return nil, &input.ParseError{File: a.Structure.File, Err: err}
-	}
-	areas := make([]float64, len(a.Residues))
-	for i, count := range exposed {
-		areas[owners[i]] += 4 * math.Pi * radii[i] * radii[i] * float64(count) / dotCount
-	}
-	return areas, nil
+	return exposed, err
 }
 
 func countExposed(covers [][]cover) int {
@@ -93,8 +105,7 @@ func countExposed(covers [][]cover) int {
 		for _, c := range group {
 			kept := 0
 			for _, d := range left {
-				// The sign bit stands in for a branch that could not be predicted.
-				left[kept] = d
+				left[kept] = d // with no branch, as in within
 				kept += int(math.Float32bits(d.x*c.toward.x+d.y*c.toward.y+d.z*c.toward.z-c.height) >> 31)
 			}
 			if left = left[:kept]; kept == 0 {
