@@ -93,9 +93,6 @@ func (b ClassBench) Run(ctx context.Context, data BenchData[class.Domain]) (resu
 	if b.Subset != nil && !slices.ContainsFunc(data.Tested, func(d class.Domain) bool { return b.Subset[d.ID] }) {
 		return result, errors.New("the subset names none of the tested domains")
 	}
-	if data, err = b.keepRelativesApart(ctx, data); err != nil {
-		return result, err
-	}
 	p, err := newPlan(ctx, b.Bench, data, domainItem)
 	if err != nil {
 		return result, err
@@ -109,23 +106,6 @@ func (b ClassBench) Run(ctx context.Context, data BenchData[class.Domain]) (resu
 		result.Methods = append(result.Methods, scored)
 	}
 	return result, result.summariseGroups(ctx, b.Bench)
-}
-
-// keepRelativesApart deals with sets of which only some name their clusters:
-// a superfamily in one says nothing of its relatives in another.
-func (b ClassBench) keepRelativesApart(ctx context.Context, data BenchData[class.Domain]) (_ BenchData[class.Domain], err error) {
-	unclustered := func(d class.Domain) bool { return d.Cluster == "" }
-	if b.RandomFolds || b.Clusters != nil || !slices.ContainsFunc(slices.Concat(data.Tested, data.Extra), unclustered) {
-		return data, nil
-	}
-	if slices.ContainsFunc(data.Tested, unclustered) {
-		data.Tested = slices.Clone(data.Tested)
-		for i := range data.Tested {
-			data.Tested[i].Cluster = ""
-		}
-	}
-	data.Extra, err = UnrelatedDomains(ctx, data.Extra, data.Tested, b.Settings.Threads)
-	return data, err
 }
 
 func (b ClassBench) runVariant(ctx context.Context, p plan[class.Domain], v ClassVariant) (Scored, error) {

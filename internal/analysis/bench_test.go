@@ -69,6 +69,44 @@ func TestNoModelSeesItsTestChainsOrTheirRelatives(t *testing.T) {
 	}
 }
 
+func TestRelativesStayApartWhenClustersAreKnownInPart(t *testing.T) {
+	for name, c := range map[string]struct {
+		prefixes [3]string // of the clusters of two tested relatives and an extra one
+		inFile   bool
+	}{
+		"only the tested have them":    {prefixes: [3]string{"a", "a", ""}},
+		"only some tested have them":   {prefixes: [3]string{"a", "", "a"}},
+		"each set has its own names":   {prefixes: [3]string{"a", "a", "b"}},
+		"a file lists only the tested": {prefixes: [3]string{"a", "a", ""}, inFile: true},
+	} {
+		var data BenchData[protein.Chain]
+		clusters := map[string]string{}
+		for i, chain := range evaltest.Simulate(1, 10) {
+			for k, into := range []*[]protein.Chain{&data.Tested, &data.Tested, &data.Extra} {
+				relative := chain
+				relative.ID, relative.Cluster = fmt.Sprint(i, "-", k), ""
+				relative.Residues = evaltest.Mutate(uint64(3*i+k), chain.Residues, 0.15)
+				if c.prefixes[k] != "" {
+					relative.Cluster = fmt.Sprint(c.prefixes[k], i)
+					clusters[relative.ID] = relative.Cluster
+				}
+				*into = append(*into, relative)
+			}
+		}
+		b := Bench{Protocol: eval.Jackknife}
+		if c.inFile {
+			b.Clusters = clusters
+		}
+		p := must(newPlan(t.Context(), b, data, chainItem))
+		for _, fold := range p.folds {
+			family := p.samples[fold.Test[0]].ID[0]
+			if len(p.folds) != 10 || len(fold.Test) != 3 || slices.ContainsFunc(fold.Test, func(i int) bool { return p.samples[i].ID[0] != family }) {
+				t.Errorf("%s: one of %d folds holds out %v", name, len(p.folds), fold.Test)
+			}
+		}
+	}
+}
+
 func TestShuffledFractionsScoreAtChance(t *testing.T) {
 	references := cdtest.References(60, 1)
 	b := CDBench{Bench: Bench{Protocol: eval.NFold(5)}, Methods: CDMethods[:1]}

@@ -19,7 +19,7 @@ type Bench struct {
 	// RandomFolds ignores homology, which lets a model see its test items' relatives.
 	RandomFolds bool
 	// Clusters gives each item's cluster by name. If it is nil, the items' own
-	// clusters are used, and those without one are clustered by sequence.
+	// clusters are used. Where those leave a doubt, homologues are found by sequence.
 	Clusters map[string]string
 	// Frozen scores embedded models as they are. Refit refits even when that takes hours.
 	Frozen, Refit bool
@@ -60,24 +60,44 @@ func itemsOf[S any](samples []S, describe func(*S) item) []item {
 	return items
 }
 
-// ClusterReferences gives each reference that has a sequence and no cluster
-// one that it shares with its homologues.
+// ClusterReferences gives each reference that has a sequence a cluster that it
+// shares with its homologues, unless all have one.
 func ClusterReferences(ctx context.Context, references []cd.Reference, threads int) error {
-	return clusterBySequence(ctx, itemsOf(references, referenceItem), threads)
+	items := itemsOf(references, referenceItem)
+	if !slices.ContainsFunc(items, item.unclustered) {
+		return nil
+	}
+	return clusterBySequence(ctx, items, len(items), threads)
 }
 
-func clusterBySequence(ctx context.Context, items []item, threads int) error {
-	items = slices.DeleteFunc(slices.Clone(items), func(it item) bool { return *it.cluster != "" || it.residues == "" })
+func (it item) unclustered() bool { return *it.cluster == "" }
+
+// clusterNumbers gives each item the place of its cluster's first member.
+func clusterNumbers(items []item) []int {
+	clusters := make([]string, len(items))
+	for i, it := range items {
+		clusters[i] = *it.cluster
+	}
+	return eval.Number(clusters)
+}
+
+// clusterBySequence puts homologues in one cluster, and parts no cluster that
+// there is. The items from the place second on are another set.
+func clusterBySequence(ctx context.Context, items []item, second, threads int) error {
+	settled := second
+	if slices.ContainsFunc(items[second:], item.unclustered) {
+		settled = len(items)
+	}
 	sequences := make([]protein.Residues, len(items))
 	for i, it := range items {
 		sequences[i] = it.residues
 	}
-	if len(sequences) == 0 {
-		return nil
-	}
-	groups, err := homology.Cluster(ctx, sequences, threads)
-	for i, group := range groups {
-		*items[i].cluster = items[group].name + "#" + strconv.Itoa(group+1)
+	groups, err := homology.Join(ctx, sequences, clusterNumbers(items), settled, threads)
+	for i, first := range groups {
+		if items[first].unclustered() && items[first].residues != "" {
+			*items[first].cluster = items[first].name + "#" + strconv.Itoa(first+1)
+		}
+		*items[i].cluster = *items[first].cluster
 	}
 	return err
 }
@@ -177,15 +197,15 @@ func (d *Design) group(ctx context.Context, b Bench, items []item, tested int) (
 		} else if unknown > 0 {
 			d.Grouping += fmt.Sprintf(", but for %d proteins with no sequence", unknown)
 		}
-		if err := clusterBySequence(ctx, items, b.Settings.Threads); err != nil {
+	}
+	// The clusters of one set say nothing of its relatives in another.
+	twoSets := b.Clusters == nil && len(items) > tested
+	if !b.RandomFolds && (twoSets || slices.ContainsFunc(items, item.unclustered)) {
+		if err := clusterBySequence(ctx, items, tested, b.Settings.Threads); err != nil {
 			return nil, err
 		}
 	}
-	clusters := make([]string, len(items))
-	for i, it := range items {
-		clusters[i] = *it.cluster
-	}
-	return eval.Number(clusters), nil
+	return clusterNumbers(items), nil
 }
 
 func (p *plan[S]) split(b Bench, oneFold bool, tested []item, groups []int) (err error) {

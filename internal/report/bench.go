@@ -38,7 +38,7 @@ func WriteBench(w io.Writer, format Format, r analysis.BenchResult) error {
 	}
 	design := fmt.Sprintf("%s, %s: %s in %s, tested in %s; %s.", r.Task, r.Protocol, plural(r.Tested, "protein"), plural(r.Groups, "group"), plural(r.Folds, "fold"), r.Grouping)
 	if r.Extra > 0 {
-		design += fmt.Sprintf(" %d more are only trained on.", r.Extra)
+		design += fmt.Sprintf(" %d more are trained on where no relative is tested.", r.Extra)
 	}
 	var fittings Table
 	for _, s := range r.Methods {

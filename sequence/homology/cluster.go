@@ -15,19 +15,34 @@ import (
 // linkage. It returns a group for each: the place of the group's first member.
 // The result is the same for any number of threads; 0 means all processors.
 func Cluster(ctx context.Context, sequences []protein.Residues, threads int) ([]int, error) {
+	return Join(ctx, sequences, nil, len(sequences), threads)
+}
+
+// Join is Cluster for sequences that already have groups, in the form that it
+// returns. It keeps each group together. Sequences from the place settled on are
+// not searched against each other. An empty sequence is related to no other.
+func Join(ctx context.Context, sequences []protein.Residues, known []int, settled, threads int) ([]int, error) {
 	index, err := NewIndex(sequences)
 	if err != nil {
 		return nil, err
 	}
 	families := newForest(len(sequences))
-	first, origins := firstPlaces(sequences), make([]int, len(sequences))
+	for i, group := range known {
+		families.join(i, group)
+	}
+	first, origins, settledOrigin := firstPlaces(sequences), make([]int, len(sequences)), len(index.text)
 	for _, p := range index.pieces {
-		origins[p.sequence] = p.origin
+		if origins[p.sequence] = p.origin; p.sequence >= settled {
+			settledOrigin = min(settledOrigin, p.origin)
+		}
 	}
 	err = forEach(ctx, len(sequences), threads, func(i int) {
+		if sequences[i] == "" {
+			return
+		}
 		families.join(i, first[sequences[i]])
 		apart := func(j int) bool { return families.root(i) != families.root(j) }
-		for hit := range index.hits(sequences[i], SameFamily, origins[i], apart) {
+		for hit := range index.hits(sequences[i], SameFamily, min(origins[i], settledOrigin), apart) {
 			families.join(i, hit.Target)
 		}
 	})

@@ -157,6 +157,17 @@ func TestCluster(t *testing.T) {
 }
 
 // The reference clusters come from MMseqs2, with the criteria of SameFamily.
+func TestJoinKeepsKnownGroups(t *testing.T) {
+	chains := evaltest.Simulate(1, 3)
+	a, b, c := chains[0].Residues, chains[1].Residues, chains[2].Residues
+	sequences := []protein.Residues{a, b, "", "", evaltest.Mutate(1, b, 0.1), c, evaltest.Mutate(2, c, 0.1)}
+	for settled, want := range map[int][]int{7: {0, 0, 2, 3, 0, 5, 5}, 3: {0, 0, 2, 3, 0, 5, 6}} {
+		if got, err := Join(t.Context(), sequences, []int{0, 0, 2, 3, 4, 5, 6}, settled, 1); err != nil || !slices.Equal(got, want) {
+			t.Errorf("settled from %d: got %v, %v", settled, got, err)
+		}
+	}
+}
+
 func TestClusterAgreesWithMMseqs(t *testing.T) {
 	reference := map[string]string{}
 	for _, row := range evaltest.Table(t, "train.clusters.tsv") {
