@@ -2,6 +2,7 @@ package vsm
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -9,16 +10,15 @@ import (
 	"pleat/internal/kernel"
 )
 
-// Tiles of this size keep their cosines in cache.
-const queryTile, referenceTile = 48, 512
-
 // Index searches unit vectors by cosine. It is immutable and safe for concurrent use.
 //
-// A float32 product screens the references, and those that pass are scored in
-// float64, so the answer does not depend on the processor.
+// A float32 product gives each reference a rough distance, which settles most of
+// them. Those near the boundary are scored in float64, so the answer does not
+// depend on the processor.
 type Index struct {
 	vectors [][]float64
-	tiles   []kernel.Packed
+	packed  kernel.Packed
+	origins []float32 // from which cosines are subtracted; far off for the padding
 }
 
 // Neighbour is a reference vector's place in its Index, and its cosine with a query.
@@ -27,76 +27,167 @@ type Neighbour struct {
 	Cosine float64
 }
 
+const (
+	// A rough distance is origin less the cosine. It is positive, so it sorts as its bits do.
+	origin = 1 + 0x1p-12
+	slack  = 4e-5 // above twice the error of float32, for MaxWords
+
+	tileRows        = 6 // queries that the kernel takes at once; a part of a tile is slower than a whole
+	cachedDistances = 400_000
+	groupSize       = 8 // references that are passed over together if none is near
+)
+
 // NewIndex indexes one or more vectors of the same length, and keeps them.
 func NewIndex(vectors [][]float64) *Index {
-	x := &Index{vectors: vectors, tiles: make([]kernel.Packed, (len(vectors)+referenceTile-1)/referenceTile)}
-	for t := range x.tiles {
-		x.tiles[t].PackTransposed(narrowed(vectors[t*referenceTile:], referenceTile))
+	x := &Index{vectors: vectors, origins: slices.Repeat([]float32{3}, kernel.RoundUp(len(vectors)))}
+	negated := kernel.NewMatrix(len(x.origins), len(vectors[0]))
+	for i, vector := range vectors {
+		x.origins[i] = origin
+		narrow(negated.Row(i), vector, -1)
 	}
+	x.packed.PackTransposed(negated)
 	return x
 }
 
-// narrowed returns the first vectors as a matrix, padded with zeros to the given rows.
-func narrowed(vectors [][]float64, rows int) kernel.Matrix {
-	m := kernel.NewMatrix(rows, len(vectors[0]))
-	for i, vector := range vectors[:min(rows, len(vectors))] {
-		for j, value := range vector {
-			m.Data[i*m.Stride+j] = float32(value)
-		}
+func narrow(dst []float32, vector []float64, scale float64) {
+	for j, value := range vector {
+		dst[j] = float32(scale * value)
 	}
-	return m
 }
-
-var cosineTiles = sync.Pool{New: func() any { return new([queryTile * referenceTile]float32) }}
 
 // Nearest returns up to k neighbours of each query, the nearest first. Cosines
 // are rounded to 1e-9, and of equals the earlier reference wins: short
 // segments tie all the time.
 func (x *Index) Nearest(queries [][]float64, k int) [][]Neighbour {
-	k = min(k, len(x.vectors))
 	nearest := make([][]Neighbour, len(queries))
-	buffer := cosineTiles.Get().(*[queryTile * referenceTile]float32)
-	defer cosineTiles.Put(buffer)
-	for from := 0; from < len(queries); from += queryTile {
-		rows := min(queryTile, len(queries)-from)
-		tile, cosines := narrowed(queries[from:], rows), kernel.View(rows, referenceTile, buffer[:])
-		for t := range x.tiles {
-			kernel.Mul(cosines, tile, &x.tiles[t])
-			first := t * referenceTile
-			for i := range rows {
-				nearest[from+i] = x.improve(nearest[from+i], k, queries[from+i], first, cosines.Row(i)[:min(referenceTile, len(x.vectors)-first)])
-			}
-		}
-	}
+	x.Search(queries, k, func(q int, places []int) {
+		nearest[q] = x.best(make([]Neighbour, 0, len(places)), queries[q], places, len(places))
+	})
 	return nearest
 }
 
-// improve merges the references from first on into the k best, given their rough cosines.
-func (x *Index) improve(best []Neighbour, k int, query []float64, first int, rough []float32) []Neighbour {
-	const slack = 1e-5 // above the error of float32
-	floor := float32(-2)
-	if best == nil {
-		best = make([]Neighbour, 0, k)
-	} else if len(best) == k {
-		floor = float32(best[k-1].Cosine) - slack
-	}
-	for j, cosine := range rough {
-		if cosine < floor {
-			continue
+// Search gives visit the places of each query's Nearest, in no useful order,
+// which is several times faster. The slice is reused.
+func (x *Index) Search(queries [][]float64, k int, visit func(query int, places []int)) {
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	width, size := len(x.origins), len(x.vectors[0])
+	most := tileRows * max(1, min(8, cachedDistances/tileRows/width))
+	for from := 0; from < len(queries); from += most {
+		rows := min(most, len(queries)-from)
+		padded := (rows + tileRows - 1) / tileRows * tileRows
+		tile, distances := kernel.View(padded, size, resize(&s.tile, padded*size)), kernel.View(padded, width, resize(&s.distances, padded*width))
+		for i := range rows {
+			narrow(tile.Row(i), queries[from+i], 1)
 		}
-		n := Neighbour{first + j, math.RoundToEven(1e9*floats.Dot(query, x.vectors[first+j])) / 1e9}
+		kernel.MulAdd(distances, tile, &x.packed, kernel.Repeat(padded, x.origins))
+		for i := range rows {
+			s.screen(distances.Row(i), k)
+			visit(from+i, s.settle(x, queries[from+i], min(k, len(x.vectors))))
+		}
+	}
+}
+
+// search is the memory that one goroutine reuses from query to query.
+type search struct {
+	tile, distances []float32
+	least           []uint32 // the bits of each group's least distance
+	// The candidates: their places, and the bits of their distances.
+	places []int
+	rough  []uint32
+
+	doubtful []int
+	scored   []Neighbour
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+func resize[T any](buffer *[]T, size int) []T {
+	*buffer = slices.Grow((*buffer)[:0], size)[:size]
+	return *buffer
+}
+
+// screen finds candidates among which are the k nearest: the kth nearest reference
+// is no farther than the kth nearest group.
+func (s *search) screen(distances []float32, k int) {
+	bits := math.Float32bits
+	least := resize(&s.least, len(distances)/groupSize)
+	for g := range least {
+		d := (*[groupSize]float32)(distances[g*groupSize:])
+		least[g] = min(min(min(bits(d[0]), bits(d[1])), min(bits(d[2]), bits(d[3]))), min(min(bits(d[4]), bits(d[5])), min(bits(d[6]), bits(d[7]))))
+	}
+	_, limit := bracket(least, k)
+	// Each loop stores first and counts after, since a branch would be mispredicted.
+	groups, near := resize(&s.doubtful, len(least)), 0
+	for g, distance := range least {
+		groups[near] = g
+		near += below(distance, limit)
+	}
+	places, rough, kept := resize(&s.places, near*groupSize), resize(&s.rough, near*groupSize), 0
+	for _, g := range groups[:near] {
+		for j, distance := range (*[groupSize]float32)(distances[g*groupSize:]) {
+			places[kept], rough[kept] = g*groupSize+j, bits(distance)
+			kept += below(bits(distance), limit)
+		}
+	}
+	s.places, s.rough = places[:kept], rough[:kept]
+}
+
+// below is 1 if a < b, and otherwise 0.
+func below(a, b uint32) int { return int((uint64(a) - uint64(b)) >> 63) }
+
+// settle returns the places of the k nearest candidates.
+func (s *search) settle(x *Index, query []float64, k int) []int {
+	sure, limit := bracket(s.rough, k)
+	places, doubtful := s.places[:0], s.doubtful[:0]
+	for i, place := range s.places {
+		if s.rough[i] < sure {
+			places = append(places, place)
+		} else if s.rough[i] < limit && place < len(x.vectors) {
+			doubtful = append(doubtful, place)
+		}
+	}
+	s.scored = x.best(s.scored[:0], query, doubtful, k-len(places))
+	for _, n := range s.scored {
+		places = append(places, n.Place)
+	}
+	return places
+}
+
+// bracket returns a distance that is surely below the kth least, and one that is
+// surely above. It counts them in bins, 32 to each doubling.
+func bracket(distances []uint32, k int) (low, high uint32) {
+	const shift, first, bins = 18, (127 - 13) << 5, 15 << 5 // from 2⁻¹³ to 4
+	var counts [bins + 1]int32
+	for _, distance := range distances {
+		counts[min(distance>>shift-first, bins)]++
+	}
+	for bin, count := range counts[:bins] {
+		if k -= int(count); k <= 0 {
+			from, to := math.Float32frombits(uint32(first+bin)<<shift), math.Float32frombits(uint32(first+bin+1)<<shift)
+			return math.Float32bits(from - slack), math.Float32bits(to + slack)
+		}
+	}
+	return 0, math.MaxUint32
+}
+
+// best appends the k best of places to an empty slice, in order.
+func (x *Index) best(best []Neighbour, query []float64, places []int, k int) []Neighbour {
+	for _, place := range places {
+		n := Neighbour{place, math.RoundToEven(1e9*floats.Dot(query, x.vectors[place])) / 1e9}
+		before := func(other Neighbour) bool {
+			return n.Cosine > other.Cosine || n.Cosine == other.Cosine && n.Place < other.Place
+		}
 		if len(best) < k {
 			best = append(best, n)
-		} else if n.Cosine <= best[k-1].Cosine {
+		} else if k <= 0 || !before(best[k-1]) {
 			continue
 		}
 		at := len(best) - 1
-		for ; at > 0 && best[at-1].Cosine < n.Cosine; at-- {
+		for ; at > 0 && before(best[at-1]); at-- {
 			best[at] = best[at-1]
 		}
-		if best[at] = n; len(best) == k {
-			floor = float32(best[k-1].Cosine) - slack
-		}
+		best[at] = n
 	}
 	return best
 }

@@ -72,7 +72,7 @@ func TestNearestEqualsSortingEverything(t *testing.T) {
 		Unit(vector)
 	}
 	index := NewIndex(references)
-	for _, k := range []int{1, 25, 2000} {
+	for _, k := range []int{1, 25, 200, 2000} {
 		for q, got := range index.Nearest(queries, k) {
 			var all []Neighbour
 			for place, reference := range references {

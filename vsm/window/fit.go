@@ -118,9 +118,7 @@ func kMeans(members [][]float64, k int, rng *rand.Rand) [][]float64 {
 		for c := range sums {
 			sums[c] = slices.Clone(centres[c]) // so that a centre with no members stays
 		}
-		for i, nearest := range vsm.NewIndex(centres).Nearest(members, 1) {
-			floats.Add(sums[nearest[0].Place], members[i])
-		}
+		vsm.NewIndex(centres).Search(members, 1, func(i int, nearest []int) { floats.Add(sums[nearest[0]], members[i]) })
 		for c, sum := range sums {
 			centres[c] = vsm.Unit(sum)
 		}

@@ -56,11 +56,15 @@ func (m *Model) votes(residues protein.Residues) []float64 {
 		for i := range queries {
 			queries[i] = m.space.Vector(counts(residues, from+i))
 		}
-		for i, nearest := range m.index.Nearest(queries, voters) {
-			for _, n := range nearest {
-				votes[(spread+from+i)*states+int(m.labels[n.Place])] += 1 / float64(len(nearest))
+		m.index.Search(queries, voters, func(i int, places []int) {
+			var tally [states]int
+			for _, place := range places {
+				tally[m.labels[place]]++
 			}
-		}
+			for s, count := range tally {
+				votes[(spread+from+i)*states+s] = float64(count) / float64(len(places))
+			}
+		})
 	}
 	return votes
 }
