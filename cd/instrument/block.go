@@ -33,16 +33,18 @@ func findRuns(t *table.Table, rows []table.Row, column int) ([]block, error) {
 		if from < 0 {
 			break
 		}
-		run, to := block{table: t, header: rows[:from:from]}, from
-		for ; to < len(rows) && isData(rows[to], column); to++ {
-			x, err := t.Number(rows[to], column)
-			if err != nil {
+		to := from + 1
+		for to < len(rows) && isData(rows[to], column) {
+			to++
+		}
+		run := block{table: t, header: rows[:from:from], rows: rows[from:to:to], x: make([]float64, to-from)}
+		for i, row := range run.rows {
+			var err error
+			if run.x[i], err = t.Number(row, column); err != nil {
 				return nil, err
 			}
-			run.x = append(run.x, x)
 		}
-		run.rows, rows = rows[from:to:to], rows[to:]
-		runs = append(runs, run)
+		runs, rows = append(runs, run), rows[to:]
 	}
 	return runs, nil
 }
@@ -52,8 +54,11 @@ func isData(row table.Row, column int) bool {
 	if !table.IsNumber(row.Cell(column)) {
 		return false
 	}
-	next := strings.TrimLeft(row.Cell(column+1), "+-(")
-	return next == "" || strings.ContainsAny(next[:1], "0123456789.,") || table.IsNumber(next) || namesNoNumber(next) || table.IsNumber(row.Cell(column+2))
+	next := row.Cell(column + 1)
+	for next != "" && (next[0] == '-' || next[0] == '+' || next[0] == '(') {
+		next = next[1:]
+	}
+	return next == "" || strings.IndexByte("0123456789.,", next[0]) >= 0 || table.IsNumber(next) || namesNoNumber(next) || table.IsNumber(row.Cell(column+2))
 }
 
 // namesNoNumber matches what programs write in place of a number.
@@ -153,6 +158,9 @@ const noColumn = -1
 // with the same x, which only a ramp has, are averaged.
 func (b block) trace(signal, voltage int) (cd.Trace, error) {
 	t := cd.Trace{X: make([]float64, 0, len(b.x)), Signal: make([]float64, 0, len(b.x))}
+	if voltage != noColumn {
+		t.Voltage = make([]float64, 0, len(b.x))
+	}
 	same := 1.0
 	from, to := b.withoutPadding(signal)
 	for i := from; i < to; i++ {

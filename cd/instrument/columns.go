@@ -22,71 +22,77 @@ var (
 	unitSuffix      = lazy(`(?i) [(\[](?:mdeg|mre|delta.epsilon|Δε)[)\]]$`)
 )
 
-// labelColumns reads the headings above a block. Only x and the columns from up
-// to to are filled in.
-func labelColumns(b block, x, from, to int) []columnLabel {
-	labels := make([]columnLabel, b.width())
-	for _, cells := range headingRows(b, x, len(labels)) {
-		for i, cell := range cells {
-			if cell == "" || i != x && (i < from || i >= to) {
-				continue
+// labelColumns reads the headings above a block, for x and the columns from up to to.
+func labelColumns(b block, x, from, to int) map[int]columnLabel {
+	labels, headings := map[int]columnLabel{}, headingRows(b, x)
+	for column, end := min(x, from), min(to, b.width()); column < end; column++ {
+		var label columnLabel
+		for _, heading := range headings {
+			cell := heading.Cell(column)
+			// A name over a pair of columns stands in the first.
+			if paired := len(headings) > 1 && heading.Cell(x+1) == "" && axisIn(heading.Cell(x)) == cd.Condition; paired && column == x {
+				cell = ""
+			} else if paired && column == x+1 {
+				cell = heading.Cell(x)
 			}
-			label := &labels[i]
-			label.name, label.unit = cell, cmp.Or(unitIn(cell), label.unit)
-			if power := powerIn(cell); power > 0 {
-				label.name, label.power = withoutPower(cell), power
-			}
-			if label.unit != "" {
-				label.name = unitSuffix().ReplaceAllString(label.name, "")
-			}
+			label.read(cell)
 		}
+		labels[column] = label
 	}
 	return labels
 }
 
+// read adds what one cell of a heading says.
+func (label *columnLabel) read(cell string) {
+	if cell == "" {
+		return
+	}
+	label.name, label.unit = cell, cmp.Or(unitIn(cell), label.unit)
+	if power := powerIn(cell); power > 0 {
+		label.name, label.power = withoutPower(cell), power
+	}
+	if label.unit != "" {
+		label.name = unitSuffix().ReplaceAllString(label.name, "")
+	}
+}
+
 // headingRows returns the rows that head a block, the best for names last. A row
 // of units may stand under the names, and Origin puts its comments under that.
-func headingRows(b block, x, width int) [][]string {
+func headingRows(b block, x int) []table.Row {
 	above := func(n int) table.Row {
 		if n > len(b.header) {
 			return table.Row{}
 		}
-		return b.header[len(b.header)-n]
+		return b.asHeading(b.header[len(b.header)-n], x)
 	}
-	last := headingCells(above(1), b.table, x, width)
-	if last == nil {
+	switch last := above(1); {
+	case last.Cells == nil:
 		return nil
+	case last.Cell(x) == "" && isRowOfUnits(above(2), above(3), x):
+		return []table.Row{above(2), above(3), last}
+	case isRowOfUnits(last, above(2), x):
+		return []table.Row{last, above(2)}
+	default:
+		return []table.Row{last}
 	}
-	if units := headingCells(above(2), b.table, x, width); last[x] == "" && units != nil && isRowOfUnits(units, x, above(3)) {
-		return [][]string{units, headingCells(above(3), b.table, x, width), last}
-	}
-	if !isRowOfUnits(last, x, above(2)) {
-		return [][]string{last}
-	}
-	names := headingCells(above(2), b.table, x, width)
-	// A name over a pair of columns stands in the first.
-	if x+1 < len(names) && names[x+1] == "" && !namesWavelength(names[x]) {
-		names[x], names[x+1] = "", names[x]
-	}
-	return [][]string{last, names}
 }
 
-func isRowOfUnits(cells []string, x int, above table.Row) bool {
+func isRowOfUnits(row, names table.Row, x int) bool {
 	switch {
-	case namesNanometres(cells[x]):
+	case namesNanometres(row.Cell(x)):
 		return true
-	case len(above.Cells) != len(cells) || slices.ContainsFunc(cells, table.IsNumber):
+	case len(names.Cells) != len(row.Cells) || table.IsNumber(row.Cell(x)) || table.IsNumber(row.Cell(x+1)):
 		return false
-	case namesCondition(above.Cell(x)):
-		return unitIn(cells[len(cells)-1]) != ""
+	case namesCondition(names.Cell(x)):
+		return unitIn(row.Cell(x+1)) != ""
 	}
-	return namesWavelength(above.Cell(x)) && !namesWavelength(cells[x])
+	return namesWavelength(names.Cell(x)) && !namesWavelength(row.Cell(x))
 }
 
-// headingCells returns one cell per column, or none if row is a title.
-func headingCells(row table.Row, t *table.Table, x, width int) []string {
-	cells := slices.Clone(row.Cells)
-	if t.Delimiter == ' ' && len(cells) > width {
+// asHeading returns row with its cells over their columns, or with none if it is a title.
+func (b block) asHeading(row table.Row, x int) table.Row {
+	cells, width, spaced := row.Cells, b.width(), b.table.Delimiter == ' '
+	if spaced && len(cells) > width {
 		// "CD (mdeg)" is one heading, and "#" is none.
 		cells = strings.Fields(strings.NewReplacer(" (", "(", " [", "[", " / ", "/").Replace(strings.TrimLeft(row.Text(), "#;% ")))
 	}
@@ -94,11 +100,10 @@ func headingCells(row table.Row, t *table.Table, x, width int) []string {
 	if x == 0 && width > 2 && len(cells) == width-1 && !slices.Contains(cells, "") && !namesAnyAxis(cells[0]) && axisIn(cells[0]) == cd.Condition {
 		cells = append([]string{""}, cells...)
 	}
-	switch {
-	case len(cells) <= max(x, 1), t.Delimiter == ' ' && len(cells) != width, len(cells) > width && !namesWavelength(cells[x]):
-		return nil
+	if len(cells) <= max(x, 1) || spaced && len(cells) != width || len(cells) > width && !namesWavelength(cells[x]) {
+		cells = nil
 	}
-	return append(cells, make([]string, width)...)[:width]
+	return table.Row{Line: row.Line, Cells: cells}
 }
 
 // plainTrace is a column of signal, and the unit that its heading gives.
@@ -117,7 +122,7 @@ type columnRoles struct {
 
 // findRoles looks at the columns from up to to. A voltage belongs to the signals
 // before it that have none.
-func findRoles(b block, labels []columnLabel, x, from, to int) (r columnRoles) {
+func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRoles) {
 	for column := from; column < to; column++ {
 		name, first := labels[column].name, b.rows[0].Cell(column)
 		numbers := slices.ContainsFunc(b.rows, func(r table.Row) bool { return table.IsNumber(r.Cell(column)) })
@@ -158,7 +163,7 @@ func within(b block, column int, low, high float64) bool {
 }
 
 // traces reads the signals.
-func (r columnRoles) traces(b block, labels []columnLabel) ([]plainTrace, error) {
+func (r columnRoles) traces(b block, labels map[int]columnLabel) ([]plainTrace, error) {
 	traces := make([]plainTrace, len(r.signals))
 	for i, column := range r.signals {
 		voltage := noColumn

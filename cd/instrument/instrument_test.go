@@ -39,6 +39,13 @@ func TestPlainTables(t *testing.T) {
 	}
 }
 
+func TestManySpectraInRows(t *testing.T) {
+	text := "name,215,216,217,218,219,220,221,222,223,224,225,226,227,228,229,230\n" + strings.Repeat("a,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16\n", 100)
+	if m := read(t, text); len(m.Samples) != 100 || m.Samples[99].Scans[0].X[15] != 230 {
+		t.Errorf("got %.200s", describe(m))
+	}
+}
+
 func TestAnOddColumnOutIsMentioned(t *testing.T) {
 	m := read(t, "nm,wt,LD mutant,tagged\n222,-1,-4,-7\n221,-2,-5,-8\n220,-3,-6,-9\n")
 	if len(m.Samples) != 2 || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "LD mutant") {

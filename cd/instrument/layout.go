@@ -14,7 +14,8 @@ import (
 func upright(rows []table.Row) []table.Row {
 	const fewest = 15
 	isWavelengths := func(row table.Row) bool {
-		if len(row.Cells) <= fewest || len(rows) >= len(row.Cells)*4 && !namesWavelength(row.Cell(0)) ||
+		// In a tall table, a row that opens with a number is a point with large signals.
+		if len(row.Cells) <= fewest || len(rows) >= len(row.Cells)*4 && table.IsNumber(row.Cell(0)) ||
 			slices.ContainsFunc(row.Cells[1:], func(cell string) bool { return !looksLikeWavelength(cell) }) {
 			return false
 		}
@@ -56,7 +57,9 @@ func findXColumns(t *table.Table) []int {
 		return columns
 	}
 	columns := []int{first}
-	if data := slices.DeleteFunc(slices.Clone(rows), func(r table.Row) bool { return !looksLikeWavelength(r.Cell(first)) }); len(data) > 0 {
+	isPoint := func(r table.Row) bool { return looksLikeWavelength(r.Cell(first)) }
+	if i := slices.IndexFunc(rows, isPoint); i >= 0 && len(rows[i].Cells) > first+3 {
+		data := slices.DeleteFunc(slices.Clone(rows), func(r table.Row) bool { return !isPoint(r) })
 		for column := first + 2; column+1 < len(data[0].Cells); column++ {
 			if isWavelengthGrid(data, column) {
 				columns = append(columns, column)

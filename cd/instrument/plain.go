@@ -1,7 +1,6 @@
 package instrument
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,7 +22,10 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 	for i, x := range xColumns {
 		blocks, err := findBlocks(t, t.Rows, x)
 		if err == nil {
-			err = cmp.Or(checkSplitDecimals(blocks[0], x), checkHeadingIsNoPoint(blocks[0], x))
+			err = checkHeadingIsNoPoint(blocks[0], x)
+		}
+		if err == nil && i == 0 {
+			err = checkSplitDecimals(blocks[0], x)
 		}
 		if err != nil {
 			return m, err
@@ -60,7 +62,7 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 
 // plainAxis goes by the heading of x, and without one by its values.
 func plainAxis(b block, x int) cd.Axis {
-	name := labelColumns(b, x, 0, 0)[x].name
+	name := labelColumns(b, x, x, x+1)[x].name
 	switch axis, lowest := axisIn(name), slices.Min(b.x); {
 	case axis == cd.Denaturant && isWavelength(b.x[0]), axis == cd.Temperature && isWavelength(lowest) && lowest < float64(cd.FarUV.High):
 		// The corner cell names the conditions across the table.
@@ -83,15 +85,16 @@ func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plai
 		return nil, err
 	}
 	var found []plainTrace
-	var labels []columnLabel
+	var labels map[int]columnLabel
+	width := 0 // of the block that labels are from
 	for i, b := range passes {
 		if err := checkNoCellMissing(b); err != nil {
 			return nil, err
 		}
-		if len(b.header) > 0 || len(labels) < b.width() {
-			labels = labelColumns(b, x, from, to)
+		if len(b.header) > 0 || width < b.width() {
+			labels, width = labelColumns(b, x, from, to), b.width()
 		}
-		roles := findRoles(b, labels, x, from, min(to, len(labels)))
+		roles := findRoles(b, labels, x, from, min(to, width))
 		traces, err := roles.traces(b, labels)
 		if err != nil {
 			return nil, err
