@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -16,19 +15,23 @@ func (t Trace) Smooth(window int) (Trace, error) {
 	if window > len(t.X) {
 		return t, fmt.Errorf("there are %d points, too few to smooth over %d", len(t.X), window)
 	}
-	smoothed, design := make([]float64, len(t.X)), mat.NewDense(window, 3, nil)
-	var parabola mat.VecDense
+	smoothed := make([]float64, len(t.X))
 	for i, centre := range t.X {
 		from := min(max(0, i-window/2), len(t.X)-window)
-		x := t.X[from : from+window]
-		for k := range x {
-			u := (x[k] - centre) / (x[window-1] - x[0])
-			design.SetRow(k, []float64{1, u, u * u})
+		span := t.X[from+window-1] - t.X[from]
+		var s1, s2, s3, s4, y0, y1, y2 float64 // sums of uᵏ, and of uᵏ times the signal
+		for k := from; k < from+window; k++ {
+			u, y := (t.X[k]-centre)/span, t.Signal[k]
+			s1, s2, s3, s4 = s1+u, s2+u*u, s3+u*u*u, s4+u*u*u*u
+			y0, y1, y2 = y0+y, y1+y*u, y2+y*u*u
 		}
-		if err := parabola.SolveVec(design, mat.NewVecDense(window, t.Signal[from:from+window])); err != nil {
+		// Cramer's rule on the normal equations gives the parabola at u = 0.
+		a, b, c := s2*s4-s3*s3, s2*s3-s1*s4, s1*s3-s2*s2
+		determinant := float64(window)*a + s1*b + s2*c
+		if !(determinant > 1e-9) {
 			return t, fmt.Errorf("the steps around %g are too uneven to smooth", centre)
 		}
-		smoothed[i] = parabola.AtVec(0)
+		smoothed[i] = (y0*a + y1*b + y2*c) / determinant
 	}
 	t.Signal = smoothed
 	return t, nil

@@ -21,6 +21,8 @@ type Curve struct {
 	Variable cd.Axis   // cd.Temperature or cd.Denaturant
 	X, Y     []float64 // X does not fall
 	Celsius  float64   // of a titration
+
+	terms [4][]float64 // leastSquares' room, in a fitter's own copy
 }
 
 // Finding says whether a curve has a transition.

@@ -42,9 +42,11 @@ func (c *Curve) span() float64 { return c.X[len(c.X)-1] - c.X[0] }
 // position runs from -1 to 1 over the curve, which keeps the algebra well scaled.
 func (c *Curve) position(x float64) float64 { return 2*(x-c.X[0])/c.span() - 1 }
 
-func (m model) unfolded(x float64) float64 {
-	return 1 / (1 + math.Exp(-m.energy*m.drive(x, m.midpoint)))
+func (c *Curve) unfoldedAt(x, midpoint, energy float64) float64 {
+	return 1 / (1 + math.Exp(-energy*c.drive(x, midpoint)))
 }
+
+func (m model) unfolded(x float64) float64 { return m.unfoldedAt(x, m.midpoint, m.energy) }
 
 func (m model) baselines(x float64) (folded, unfolded float64) {
 	u := m.position(x)
@@ -58,18 +60,17 @@ func (m model) signal(x float64) float64 {
 
 // leastSquares returns the weights of the terms that best give Y. The squared
 // difference of weights 1 and 3, times stiffness, counts among the squares.
-func (c *Curve) leastSquares(terms func(x float64) [4]float64, stiffness float64) (weights [4]float64, squares float64) {
+func (c *Curve) leastSquares(terms func(x float64) (a, b, c, d float64), stiffness float64) (weights [4]float64, squares float64) {
 	const k = len(weights)
 	var normal [k * k]float64
 	var moments [k]float64
-	rows := make([][k]float64, len(c.X))
 	for i, x := range c.X {
-		rows[i] = terms(x)
-		for a, term := range rows[i] {
-			moments[a] += term * c.Y[i]
-			for b := a; b < k; b++ {
-				normal[a*k+b] += term * rows[i][b]
-			}
+		c.terms[0][i], c.terms[1][i], c.terms[2][i], c.terms[3][i] = terms(x)
+	}
+	for a, term := range c.terms {
+		moments[a] = floats.Dot(term, c.Y)
+		for b := a; b < k; b++ {
+			normal[a*k+b] = floats.Dot(term, c.terms[b])
 		}
 	}
 	for a := range k {
@@ -84,8 +85,8 @@ func (c *Curve) leastSquares(terms func(x float64) [4]float64, stiffness float64
 		return weights, math.MaxFloat64
 	}
 	lapack64.Potrs(factor, blas64.General{Rows: k, Cols: 1, Stride: 1, Data: weights[:]})
-	for i, row := range rows {
-		residual := c.Y[i] - floats.Dot(row[:], weights[:])
+	for i, y := range c.Y {
+		residual := y - weights[0]*c.terms[0][i] - weights[1]*c.terms[1][i] - weights[2]*c.terms[2][i] - weights[3]*c.terms[3][i]
 		squares += residual * residual
 	}
 	return weights, squares + stiffness*(weights[1]-weights[3])*(weights[1]-weights[3])
@@ -95,17 +96,17 @@ func (c *Curve) leastSquares(terms func(x float64) [4]float64, stiffness float64
 // baselines are linear, so only those two have to be searched for.
 func (c *Curve) withBaselines(midpoint, energy, stiffness float64) model {
 	m := model{Curve: c, midpoint: midpoint, energy: energy}
-	m.lines, m.squares = c.leastSquares(func(x float64) [4]float64 {
-		f, u := m.unfolded(x), c.position(x)
-		return [4]float64{1 - f, (1 - f) * u, f, f * u}
+	m.lines, m.squares = c.leastSquares(func(x float64) (_, _, _, _ float64) {
+		f, u := c.unfoldedAt(x, midpoint, energy), c.position(x)
+		return 1 - f, (1 - f) * u, f, f * u
 	}, stiffness)
 	return m
 }
 
 func (c *Curve) parabolaSquares() float64 {
-	_, squares := c.leastSquares(func(x float64) [4]float64 {
+	_, squares := c.leastSquares(func(x float64) (_, _, _, _ float64) {
 		u := c.position(x)
-		return [4]float64{1, u, u * u}
+		return 1, u, u * u, 0
 	}, 0)
 	return squares
 }
@@ -114,9 +115,9 @@ func (c *Curve) parabolaSquares() float64 {
 func (c *Curve) kinkSquares() float64 {
 	least := math.Inf(1)
 	for _, corner := range floats.Span(make([]float64, 200), -1, 1) {
-		_, squares := c.leastSquares(func(x float64) [4]float64 {
+		_, squares := c.leastSquares(func(x float64) (_, _, _, _ float64) {
 			u := c.position(x)
-			return [4]float64{1, u, max(0, u-corner)}
+			return 1, u, max(0, u-corner), 0
 		}, 0)
 		least = min(least, squares)
 	}

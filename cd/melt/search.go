@@ -20,6 +20,9 @@ type fitter struct {
 // transition can show as one, and widths from twice the curve to a fraction of a step.
 func newFitter(c Curve) fitter {
 	n, span := len(c.X), c.span()
+	for k := range c.terms {
+		c.terms[k] = make([]float64, n)
+	}
 	widest := tenToNinety / (2 * (c.drive(c.X[n-1], c.X[0])))
 	return fitter{
 		Curve:       &c,

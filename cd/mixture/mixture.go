@@ -51,6 +51,9 @@ type Reading struct {
 	ScaleWidth float64
 }
 
+// PoorFit is the NRMSD beyond which a spectrum counts as unlike any reference.
+const PoorFit = 0.35
+
 // Predict returns the fractions of a spectrum in Δε.
 func (m *Model) Predict(s cd.Spectrum) (cd.Estimate, error) {
 	reading, err := m.Read(s)
@@ -82,9 +85,10 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	if err != nil {
 		return Reading{}, err
 	}
-	matches := make([]match, len(views))
-	for k, v := range views {
-		matches[k] = v.match(s.Values, v.whiten(s.Values))
+	whitened, matches := make([][]float64, len(views)), make([]match, len(views))
+	for k := range views {
+		whitened[k] = views[k].whiten(s.Values)
+		matches[k] = views[k].match(s.Values, whitened[k])
 	}
 	p := weigh(matches, scales)
 	if !(p.all.weight > 0) {
@@ -92,7 +96,7 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 	}
 	scale := math.Exp(p.logScale)
 	reading := Reading{
-		Estimate: cd.Estimate{Fractions: m.fractions(p.all, multipliers), Fit: redraw(views, p.shares, s.Scale(scale)).Scale(1 / scale)},
+		Estimate: cd.Estimate{Fractions: m.fractions(p.all, multipliers), Fit: cd.Spectrum{High: s.High, Values: redraw(views, whitened, p.shares, scale)}},
 		Unfolded: p.unfoldedShare,
 		IfFolded: m.fractions(p.folded, multipliers),
 		Unusual:  novelty(matches, scale) > c.Novelty,
@@ -105,8 +109,7 @@ func (m *Model) read(s cd.Spectrum, shapeOnly bool) (Reading, error) {
 		reading.Scale, reading.ScaleWidth = math.Exp(p.logScale-c.ScaleBias), c.ScaleWidth
 	}
 	// A faint spectrum is near every component whatever its shape, so its fit is checked too.
-	const poorFit = 0.35
-	if reading.Unusual = reading.Unusual || s.NRMSD(reading.Fit) > poorFit; reading.Unusual {
+	if reading.Unusual = reading.Unusual || s.NRMSD(reading.Fit) > PoorFit; reading.Unusual {
 		reading.Warnings = append(reading.Warnings, "the spectrum is unlike any reference protein, so the intervals may not hold; check the baseline, the concentration, and for aggregates or nucleic acid")
 	}
 	return reading, nil
@@ -119,13 +122,15 @@ func (m *Model) fractions(readings moments, multipliers [len(protein.Classes)]fl
 	return cd.NewFractions(readings.mean(), multipliers[:m.settings.Classes])
 }
 
-func redraw(views []view, shares []float64, s cd.Spectrum) cd.Spectrum {
-	fit := cd.Spectrum{High: s.High, Values: make([]float64, len(s.Values))}
-	for k, v := range views {
+// redraw returns the fit to a spectrum of the given whitened forms, in its own unit.
+func redraw(views []view, whitened [][]float64, shares []float64, scale float64) []float64 {
+	fit := make([]float64, len(whitened[0]))
+	for k := range views {
 		if shares[k] > 1e-6 {
-			floats.AddScaled(fit.Values, shares[k], v.redraw(s.Values))
+			views[k].addRedrawn(fit, whitened[k], scale, shares[k])
 		}
 	}
+	floats.Scale(1/scale, fit)
 	return fit
 }
 

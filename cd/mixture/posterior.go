@@ -67,15 +67,16 @@ const unfoldedPriorOdds, unfoldedTempering = 0.08, 0.7
 // the folded components plain distance does, which overfits less.
 func weigh(matches []match, scales []float64) posterior {
 	folded := 0
-	for _, m := range matches {
-		if !m.unfolded {
+	for k := range matches {
+		if !matches[k].unfolded {
 			folded++
 		}
 	}
 	weights := make([]float64, 0, len(scales)*len(matches))
 	for _, s := range scales {
 		jacobian := scaleDimensions * math.Log(s)
-		for _, m := range matches {
+		for k := range matches {
+			m := &matches[k]
 			weights = append(weights, jacobian-m.mahalanobis.at(s)/2-m.logDeterminant)
 		}
 	}
@@ -87,7 +88,8 @@ func weigh(matches []match, scales []float64) posterior {
 			continue
 		}
 		likelihood, nearness, logScale := 0.0, 0.0, math.Log(s)
-		for k, m := range matches {
+		for k := range matches {
+			m := &matches[k]
 			if m.unfolded {
 				row[k] = math.Exp(row[k] - best)
 				continue

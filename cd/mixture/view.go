@@ -83,13 +83,21 @@ func (c component) measuredCovariance(first int, noiseVariance float64) blas64.S
 	return out
 }
 
-func (v view) whiten(x []float64) []float64 { return v.solve(blas.Trans, x) }
+// row returns a row of the factor from its diagonal up to column n.
+func (v *view) row(i, n int) []float64 {
+	return v.factor.Data[i*v.factor.Stride+i : i*v.factor.Stride+n]
+}
 
-func (v view) solve(transpose blas.Transpose, x []float64) []float64 {
-	leading, solved := v.factor, slices.Clone(x)
-	leading.N = len(x)
-	blas64.Trsv(transpose, leading, blas64.Vector{N: len(x), Inc: 1, Data: solved})
-	return solved
+// whiten solves Uᵀz = x. Unlike gonum's Trsv and Symv, the loops here and in
+// addRedrawn run in its assembly.
+func (v *view) whiten(x []float64) []float64 {
+	z := slices.Clone(x)
+	for i := range z {
+		row := v.row(i, len(z))
+		z[i] /= row[0]
+		floats.AddScaled(z[i+1:], -z[i], row[1:])
+	}
+	return z
 }
 
 // match holds the sums from which a view's reading of a spectrum follows at
@@ -114,7 +122,7 @@ func (q quadratic) at(s float64) float64 { return max(0, s*s*q.aa-2*s*q.ab+q.bb)
 
 // match compares x with the view. whitened is v.whiten of x, or of a longer
 // spectrum that starts with x.
-func (v view) match(x, whitened []float64) match {
+func (v *view) match(x, whitened []float64) match {
 	n, points := len(x), len(v.mean)-classes
 	m := match{
 		unfolded:    v.unfolded,
@@ -147,15 +155,18 @@ func (v view) match(x, whitened []float64) match {
 	return m
 }
 
-// redraw returns the part of x that the view puts down to protein, and not to
-// the errors of measurement.
-func (v view) redraw(x []float64) []float64 {
-	z := v.whiten(x)
-	floats.Sub(z, v.centre[:len(x)])
-	weights := v.solve(blas.NoTrans, z)
-	fit := slices.Clone(v.mean[v.first : v.first+len(x)])
-	raw := v.covariance.RawSymmetric()
-	block := blas64.Symmetric{Uplo: raw.Uplo, N: len(x), Stride: raw.Stride, Data: raw.Data[v.first*(raw.Stride+1):]}
-	blas64.Symv(1, block, blas64.Vector{N: len(x), Inc: 1, Data: weights}, 1, blas64.Vector{N: len(x), Inc: 1, Data: fit})
-	return fit
+// addRedrawn adds to fit a share of what the view puts down to protein, and not
+// to the errors of measurement, in scale times a spectrum.
+func (v *view) addRedrawn(fit, whitened []float64, scale, share float64) {
+	n, raw := len(fit), v.covariance.RawSymmetric()
+	weights := make([]float64, n)
+	for i := n - 1; i >= 0; i-- {
+		row := v.row(i, n)
+		weights[i] = (share*(scale*whitened[i]-v.centre[i]) - floats.Dot(row[1:], weights[i+1:])) / row[0]
+	}
+	for i, weight := range weights {
+		upper := raw.Data[(v.first+i)*(raw.Stride+1):][:n-i]
+		fit[i] += share*v.mean[v.first+i] + floats.Dot(upper, weights[i:])
+		floats.AddScaled(fit[i+1:], weight, upper[1:])
+	}
 }
