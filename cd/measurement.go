@@ -38,10 +38,11 @@ type Sample struct {
 
 // Measurement is the content of one file.
 type Measurement struct {
-	File   string
-	Format string
-	Axis   Axis
-	Unit   Unit // empty if the file states none
+	File       string
+	OtherFiles []string // that Pool joined to it
+	Format     string
+	Axis       Axis
+	Unit       Unit // empty if the file states none
 	// UnitAssumed marks a Unit that is the format's habit and not the file's word.
 	UnitAssumed bool
 	// VoltageLimit is the detector voltage above which the signal is noise,
@@ -57,6 +58,11 @@ type Measurement struct {
 	// Sequence is the protein's, as a database entry gives it. It may be empty.
 	Sequence string
 	Warnings []string // of what was left unread
+}
+
+// Files names the file, and any that were pooled with it.
+func (m Measurement) Files() string {
+	return strings.Join(append([]string{m.File}, m.OtherFiles...), ", ")
 }
 
 // Select returns m with only the sample of that name; failing that, the one
@@ -124,7 +130,10 @@ func (m Measurement) WithUnit(declared Unit) (Measurement, error) {
 // repeat. A series is refused: its mean describes no state of the protein.
 func Pool(ms ...Measurement) (Measurement, error) {
 	pooled, scans := ms[0], []Trace(nil)
-	for _, m := range ms {
+	for i, m := range ms {
+		if i > 0 {
+			pooled.OtherFiles = append(pooled.OtherFiles, m.File)
+		}
 		switch {
 		case len(m.Conditions) > 1:
 			return pooled, fmt.Errorf("%s is a series of %s, not repeats of one; choose one with --column", m.File, m.ListSamples())

@@ -40,6 +40,8 @@ type Prepared struct {
 	Scans     int      `json:"scans"`
 	Cut       *Cut     `json:"cut,omitempty"`
 	Warnings  []string `json:"-"`
+	// Spike names a stray point, if there is one. It is among the warnings too.
+	Spike error `json:"-"`
 }
 
 // Prepare averages a sample's scans, subtracts the baseline, drops what is
@@ -83,6 +85,10 @@ func (p Processing) Prepare(m Measurement, sample Sample) (Prepared, error) {
 	prepared.Spectrum = spectrum.Cut(wanted).Scale(factor)
 	if _, err := prepared.Spectrum.Within(FarUV); err != nil {
 		return Prepared{}, err
+	}
+	used := prepared.Spectrum.Range().Intersect(FarUV)
+	if prepared.Spike = checkSpike(net.Between(float64(used.Low-1), float64(used.High+1))); prepared.Spike != nil {
+		prepared.Warnings = append(prepared.Warnings, prepared.Spike.Error())
 	}
 	if tail := spectrum.Cut(Range{254, 260}); len(tail.Values) >= 3 {
 		// Peptide bonds are silent here, and side chains nearly so.

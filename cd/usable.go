@@ -3,6 +3,7 @@ package cd
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 )
@@ -65,6 +66,30 @@ func roughnessCut(t Trace) *Cut {
 		return nil
 	}
 	return &Cut{min(cut.Below, float64(Required.Low)), "the signal jumps from point to point"}
+}
+
+// checkSpike names the point that stands furthest from both of its neighbours, if
+// that is by more than the typical signal and by far more than the noise around it.
+func checkSpike(t Trace) error {
+	const reach, times = 8, 12 // points to either side, and multiples of their mean step
+	y, spike, height := t.Signal, 0, 0.0
+	for i := 1; i+1 < len(y); i++ {
+		if h := max(y[i]-max(y[i-1], y[i+1]), min(y[i-1], y[i+1])-y[i]); h > height {
+			spike, height = i, h
+		}
+	}
+	if spike == 0 {
+		return nil
+	}
+	others := slices.Delete(slices.Clone(y), spike, spike+1)
+	near, steps := others[max(0, spike-reach):min(len(others), spike+reach)], 0.0
+	for i := 1; i < len(near); i++ {
+		steps += math.Abs(near[i]-near[i-1]) / float64(len(near)-1)
+	}
+	if height < max(Spectrum{Values: others}.RMS(), times*steps) {
+		return nil
+	}
+	return fmt.Errorf("the point at %g nm is %.4g, between neighbours of %.4g and %.4g; if it is a spike or a typing error, delete it", t.X[spike], y[spike], y[spike-1], y[spike+1])
 }
 
 // checkRepeats refuses scans whose levels at 210–230 nm differ by far more than

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -91,17 +92,24 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 		f.recipe.Baselines = append(f.recipe.Baselines, baseline)
 	}
 	var files []cd.Measurement
-	for _, path := range paths {
-		m, err := read(f.app, path, instrument.Read)
-		if err != nil {
-			failures = append(failures, err)
-			continue
-		}
-		files = append(files, m)
-		for _, warning := range m.Warnings {
-			f.app.warn(m.File + ": " + warning)
-		}
+	type outcome struct {
+		cd.Measurement
+		err error
 	}
+	_ = analysis.InOrder(context.Background(), f.app.threads, analysis.Each(paths), func(path string) (o outcome) {
+		o.Measurement, o.err = read(f.app, path, instrument.Read)
+		return o
+	}, func(o outcome) error { // which never fails
+		if o.err != nil {
+			failures = append(failures, o.err)
+			return nil
+		}
+		files = append(files, o.Measurement)
+		for _, warning := range o.Warnings {
+			f.app.warn(o.File + ": " + warning)
+		}
+		return nil
+	})
 	samples, errs := f.recipe.Samples(files)
 	if failures = append(failures, errs...); len(samples) == 0 || f.recipe.Average && len(failures) > 0 {
 		return nil, nil, errors.Join(failures...)

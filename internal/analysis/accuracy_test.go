@@ -112,8 +112,9 @@ func TestNoReferenceIsRefusedAndMostAreUpsideDown(t *testing.T) {
 		caught, references := 0, realReferences(t, "smp180", "disordered", "smp56")
 		for _, r := range references {
 			vet := func(sign float64) error {
-				e := Estimates{Spectrum: Spectrum{Prepared: cd.Prepared{Spectrum: r.Spectrum.Cut(cd.Range{Low: low, High: 240}).Scale(sign)}}}
-				return e.vet()
+				s := Spectrum{Prepared: cd.Prepared{Spectrum: r.Spectrum.Cut(cd.Range{Low: low, High: 240}).Scale(sign)}}
+				_, err := s.vet(must(shippedMixture()))
+				return err
 			}
 			if err := vet(1); err != nil {
 				t.Errorf("%s to %d nm: %v", r.Name, low, err)

@@ -23,14 +23,15 @@ type Conversion struct {
 
 // Converted is one column of a conversion. Its points are in the order measured.
 type Converted struct {
-	Name    string    `json:"name"`
-	File    string    `json:"file"`
-	Format  string    `json:"format"`
-	Axis    cd.Axis   `json:"axis"`
-	Unit    cd.Unit   `json:"unit,omitempty"`
-	X       []float64 `json:"x"`
-	Signal  []float64 `json:"cd"`
-	Voltage []float64 `json:"voltage,omitempty"`
+	Name     string    `json:"name"`
+	NameUnit string    `json:"-"` // as of a Sample
+	File     string    `json:"file"`
+	Format   string    `json:"format"`
+	Axis     cd.Axis   `json:"axis"`
+	Unit     cd.Unit   `json:"unit,omitempty"`
+	X        []float64 `json:"x"`
+	Signal   []float64 `json:"cd"`
+	Voltage  []float64 `json:"voltage,omitempty"`
 	// VoltageLimit is 0 if it is not known.
 	VoltageLimit float64 `json:"voltage_limit,omitzero"`
 	// Cut says where the sample turns to noise, whether or not that was dropped.
@@ -79,12 +80,12 @@ func (r Recipe) convert(s Sample, c Conversion, alone bool) ([]Converted, error)
 	}
 	columns := make([]Converted, len(scans))
 	for i, scan := range scans {
-		trace, name := mean, s.Label
+		trace, name, nameUnit := mean, s.Label, s.NameUnit
 		if len(scans) > 1 {
 			if trace, _, err = p.Net(m, cd.Sample{Scans: []cd.Trace{scan}}); err != nil {
 				return nil, err
 			}
-			if name = fmt.Sprint("scan ", i+1); !alone {
+			if name, nameUnit = fmt.Sprint("scan ", i+1), ""; !alone {
 				name = s.Label + " " + name
 			}
 		}
@@ -98,7 +99,7 @@ func (r Recipe) convert(s Sample, c Conversion, alone bool) ([]Converted, error)
 		if !(floats.Norm(signal, 1) < math.MaxFloat64) {
 			return nil, errors.New("the converted signal is not finite; check the concentration and the path length")
 		}
-		columns[i] = Converted{name, m.File, m.Format, m.Axis, unit, trace.X, signal, trace.Voltage, p.VoltageLimitOf(m), cut}
+		columns[i] = Converted{name, nameUnit, m.File, m.Format, m.Axis, unit, trace.X, signal, trace.Voltage, p.VoltageLimitOf(m), cut}
 	}
 	return columns, nil
 }

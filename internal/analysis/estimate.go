@@ -1,8 +1,10 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"pleat/cd"
 	"pleat/cd/mixture"
@@ -34,15 +36,28 @@ func (r Recipe) Estimate(sample Sample, models []Named[cd.Estimator]) (result Es
 	if result.Spectrum, err = r.Prepare(sample); err != nil {
 		return result, nil, err
 	}
-	if err := result.vet(); err != nil {
-		return result, nil, sample.locate(err)
+	shipped, err := shippedMixture()
+	if err != nil {
+		return result, nil, err
+	}
+	reading, err := result.vet(shipped)
+	if err != nil {
+		return result, nil, sample.locate(cmp.Or(result.Spike, err))
+	}
+	result.Unfolded, result.Warnings = reading.Unfolded, slices.Clone(result.Prepared.Warnings)
+	if result.ShapeOnly {
+		result.Warnings = append(result.Warnings, "with no --concentration, the estimate rests on the spectrum's shape alone and its intervals are wider")
 	}
 	for _, m := range models {
-		estimate, err := result.estimate(m.Model)
+		estimate, err := reading.Estimate, error(nil)
+		if m.Model != cd.Estimator(shipped) {
+			estimate, err = result.estimate(m.Model)
+		}
 		if err != nil {
 			failures = append(failures, sample.locate(fmt.Errorf("%s: %w", m.Name, err)))
 			continue
 		}
+		estimate = estimate.WithScaleError(m.Model, result.Prepared.Spectrum, result.ConcentrationError)
 		result.Methods = append(result.Methods, MethodEstimate{m.Name, estimate, result.Spectrum.Spectrum.NRMSD(estimate.Fit), estimate.Segments()})
 	}
 	if len(result.Methods) == 0 {
@@ -60,11 +75,7 @@ func (s Spectrum) estimate(model cd.Estimator) (cd.Estimate, error) {
 		reading, err := shapeReader.ReadShape(s.Spectrum)
 		return reading.Estimate, err
 	}
-	estimate, err := model.Predict(s.Spectrum)
-	if err != nil {
-		return estimate, err
-	}
-	return estimate.WithScaleError(model, s.Spectrum, s.ConcentrationError), nil
+	return model.Predict(s.Spectrum)
 }
 
 // EstimateAll estimates the samples in parallel, and keeps their order. Those

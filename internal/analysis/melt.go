@@ -189,10 +189,13 @@ func (a Melter) reduce(m *Melt, traces []cd.Trace, cut *cd.Cut) error {
 	return err
 }
 
+// leastKelvin is above any melt in °C, and below any in kelvin.
+const leastKelvin = 200
+
 // settleVariable tells heat from denaturant, which changes the energies but not
 // the midpoint, and turns kelvin into °C.
 func (m *Melt) settleVariable(stated cd.Axis) error {
-	const mostMolar, leastKelvin = 12, 200
+	const mostMolar = 12
 	last := m.X[len(m.X)-1]
 	switch m.Variable = stated; {
 	case stated == cd.Time:

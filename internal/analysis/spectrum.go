@@ -55,8 +55,10 @@ func (r Recipe) ForProtein(chains []protein.Sequence) (Recipe, error) {
 type Sample struct {
 	cd.Sample
 	// Label names it in results: its file, its column, or both.
-	Label  string
-	Source *cd.Measurement
+	Label string
+	// NameUnit, such as " °C", follows a Label that is a bare number in a figure.
+	NameUnit string
+	Source   *cd.Measurement
 }
 
 // Samples settles the files' units and lists what they hold. A file that fails
@@ -97,17 +99,28 @@ func (r Recipe) Samples(files []cd.Measurement) (samples []Sample, errs []error)
 		if stems[file] > 1 {
 			file = m.File
 		}
-		for _, s := range m.Samples {
-			label := file
+		for i, s := range m.Samples {
+			sample := Sample{Sample: s, Label: file, Source: &m}
 			if len(m.Samples) > 1 || r.Column != "" && s.Name != "" {
-				if label = s.Name; len(chosen) > 1 {
-					label = file + ":" + s.Name
+				if sample.Label, sample.NameUnit = s.Name, nameUnit(m, i); len(chosen) > 1 {
+					sample.Label = file + ":" + s.Name
 				}
 			}
-			samples = append(samples, Sample{s, label, &m})
+			samples = append(samples, sample)
 		}
 	}
 	return samples, errs
+}
+
+// nameUnit returns the unit of a sample's temperature, if its name ends in that number.
+func nameUnit(m cd.Measurement, sample int) string {
+	switch {
+	case m.Variable != cd.Temperature, m.Conditions == nil, !strings.HasSuffix(m.Samples[sample].Name, fmt.Sprint(m.Conditions[sample])):
+		return ""
+	case m.Conditions[sample] > leastKelvin:
+		return " K"
+	}
+	return " °C"
 }
 
 func stem(file string) string {
@@ -120,7 +133,7 @@ func (s Sample) locate(err error) error {
 	if len(s.Source.Samples) > 1 {
 		return fmt.Errorf("%s: column %q: %w", s.Source.File, s.Name, err)
 	}
-	return fmt.Errorf("%s: %w", s.Source.File, err)
+	return fmt.Errorf("%s: %w", s.Source.Files(), err)
 }
 
 // processing returns the recipe as it applies to one measurement.
@@ -152,10 +165,13 @@ func (r Recipe) processing(m cd.Measurement) (cd.Processing, error) {
 
 // Spectrum is a prepared sample, with the record of how it was prepared.
 type Spectrum struct {
-	Sample string  `json:"sample"`
-	File   string  `json:"file"`
-	Format string  `json:"format"`
-	Unit   cd.Unit `json:"measured_unit"`
+	Sample   string `json:"sample"`
+	NameUnit string `json:"-"` // as of a Sample
+	File     string `json:"file"`
+	// OtherFiles hold further repeats that were averaged with those of File.
+	OtherFiles []string `json:"other_files,omitempty"`
+	Format     string   `json:"format"`
+	Unit       cd.Unit  `json:"measured_unit"`
 	cd.Prepared
 	Baseline           string     `json:"baseline,omitempty"`
 	Cuvette            cd.Cuvette `json:"cuvette,omitzero"`
@@ -165,7 +181,7 @@ type Spectrum struct {
 // Prepare turns a sample into Δε on the 1 nm grid.
 func (r Recipe) Prepare(sample Sample) (Spectrum, error) {
 	m := *sample.Source
-	s := Spectrum{Sample: sample.Label, File: m.File, Format: m.Format, Unit: m.Unit}
+	s := Spectrum{Sample: sample.Label, NameUnit: sample.NameUnit, File: m.File, OtherFiles: m.OtherFiles, Format: m.Format, Unit: m.Unit}
 	p, err := r.processing(m)
 	if err == nil {
 		s.Prepared, err = p.Prepare(m, sample.Sample)
@@ -174,7 +190,7 @@ func (r Recipe) Prepare(sample Sample) (Spectrum, error) {
 		return s, sample.locate(err)
 	}
 	if p.Baseline != nil {
-		s.Baseline = p.Baseline.File
+		s.Baseline = p.Baseline.Files()
 	}
 	switch {
 	case m.Unit == cd.Millidegrees:

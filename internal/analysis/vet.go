@@ -15,44 +15,36 @@ var (
 	errInverted = errors.New("this is a protein's spectrum upside down; the sample and its baseline were probably swapped (for a D-peptide, change the sign)")
 )
 
-// vet refuses a spectrum that no method should read, whichever is then used.
-func (e *Estimates) vet() error {
-	model, err := shippedMixture()
+// negativeBand is where every kind of structure has one.
+var negativeBand = cd.Range{Low: 195, High: 235}
+
+// vet refuses a spectrum that no method should read, whichever is then used, and
+// returns the default model's reading of any other.
+func (s Spectrum) vet(model *mixture.Model) (mixture.Reading, error) {
+	spectrum := s.Spectrum
+	reading, err := model.ReadShape(spectrum)
 	if err != nil {
-		return err
+		return reading, err
 	}
-	s := e.Prepared.Spectrum
-	reading, err := model.ReadShape(s)
-	if err != nil {
-		return err
+	const noFit = 0.8
+	misfit := spectrum.NRMSD(reading.Fit)
+	switch {
+	case isInverted(model, spectrum, misfit):
+		return reading, errInverted
+	case slices.Min(spectrum.Cut(negativeBand).Values) >= 0, misfit > noFit:
+		return reading, errNoBands
+	case s.ShapeOnly:
+		return reading, nil
 	}
-	misfit := s.NRMSD(reading.Fit)
-	if isInverted(model, s, misfit) {
-		return errInverted
+	if err := checkAmplitude(s, reading.Scale); err != nil && misfit > mixture.PoorFit {
+		return reading, errNoBands
+	} else if err != nil {
+		return reading, err
 	}
-	// Every kind of structure has a negative band here.
-	const noFit, poorFit = 0.8, 0.35
-	if slices.Min(s.Cut(cd.Range{Low: 195, High: 235}).Values) >= 0 || misfit > noFit {
-		return errNoBands
+	if reading, err = model.Read(spectrum); err == nil && spectrum.NRMSD(reading.Fit) > 1 { // a flat line fits better
+		err = errNoBands
 	}
-	e.Warnings = slices.Clone(e.Prepared.Warnings)
-	if e.ShapeOnly {
-		e.Warnings = append(e.Warnings, "with no --concentration, the estimate rests on the spectrum's shape alone and its intervals are wider")
-	} else {
-		if err := checkAmplitude(e.Spectrum, reading.Scale); err != nil && misfit > poorFit {
-			return errNoBands
-		} else if err != nil {
-			return err
-		}
-		if reading, err = model.Read(s); err != nil {
-			return err
-		}
-		if s.NRMSD(reading.Fit) > 1 { // a flat line fits better
-			return errNoBands
-		}
-	}
-	e.Unfolded = reading.Unfolded
-	return nil
+	return reading, err
 }
 
 // isInverted reports a spectrum that is positive where proteins are negative,

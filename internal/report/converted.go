@@ -1,12 +1,15 @@
 package report
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/csv"
-	"fmt"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -32,57 +35,87 @@ func WriteConverted(w io.Writer, format Format, columns []analysis.Converted, wi
 	case JSON:
 		return WriteJSON(w, columns)
 	case TwoColumn:
-		t := convertedTable(columns[:1], false, forPeople)
-		if x := columns[0].X; x[0] < x[len(x)-1] {
-			slices.Reverse(t.Rows)
-		}
-		return Table{Rows: t.Rows}.WriteTSV(w)
-	case CSV:
-		t := convertedTable(columns, withVoltage, exact)
-		for i, name := range t.Header {
-			t.Header[i] = Cell(name)
-		}
-		return csv.NewWriter(w).WriteAll(t.lines())
-	case TSV:
-		return convertedTable(columns, withVoltage, exact).WriteTSV(w)
+		t := cd.Trace{X: columns[0].X, Signal: columns[0].Signal}.Ascending().Reversed()
+		return writeNumbers(w, "\t", traceRows(t.X, []cd.Trace{t}, forPeople))
 	}
-	return WriteSections(w, convertedTable(columns, withVoltage, forPeople).String())
+	header, traces := convertedTraces(columns, withVoltage)
+	x := analysis.SharedX(columns)
+	switch format {
+	case CSV:
+		for i, name := range header {
+			header[i] = Cell(name)
+		}
+		return cmp.Or(csv.NewWriter(w).WriteAll([][]string{header}), writeNumbers(w, ",", traceRows(x, traces, exact)))
+	case TSV:
+		return cmp.Or(Table{Header: header}.WriteTSV(w), writeNumbers(w, "\t", traceRows(x, traces, exact)))
+	}
+	t := Table{Header: header}
+	for row := range traceRows(x, traces, forPeople) {
+		t.Add(slices.Clone(row)...)
+	}
+	return WriteSections(w, t.String())
 }
 
-// convertedTable heads its columns so that they are read back as they were.
-func convertedTable(columns []analysis.Converted, withVoltage bool, digits int) Table {
-	t, rowOf := Table{Header: []string{string(columns[0].Axis)}}, map[float64]int{}
-	for i, x := range analysis.SharedX(columns) {
-		t.Add(decimal(x, digits))
-		rowOf[x] = i
-	}
-	add := func(name string, x, values []float64) {
-		t.Header = append(t.Header, name)
-		for i := range t.Rows {
-			t.Rows[i] = append(t.Rows[i], "")
-		}
-		for i, value := range values {
-			t.Rows[rowOf[x[i]]][len(t.Header)-1] = decimal(value, digits)
-		}
-	}
+// convertedTraces heads its columns so that they are read back as they were.
+func convertedTraces(columns []analysis.Converted, withVoltage bool) (header []string, traces []cd.Trace) {
+	header = []string{string(columns[0].Axis)}
 	for _, c := range columns {
-		if c.Unit == "" {
-			add(c.Name, c.X, c.Signal)
-		} else {
-			add(fmt.Sprintf("%s (%s)", c.Name, c.Unit), c.X, c.Signal)
+		name := c.Name
+		if c.Unit != "" {
+			name += " (" + string(c.Unit) + ")"
 		}
+		header, traces = append(header, name), append(traces, cd.Trace{X: c.X, Signal: c.Signal})
 		if withVoltage && c.Voltage != nil {
-			add(c.Name+" HT (V)", c.X, c.Voltage)
+			header, traces = append(header, c.Name+" HT (V)"), append(traces, cd.Trace{X: c.X, Signal: c.Voltage})
 		}
 	}
-	return t
+	return header, traces
+}
+
+// traceRows yields each x with the traces' values there, in one reused row. x
+// holds every point of every trace, rising or falling.
+func traceRows(x []float64, traces []cd.Trace, digits int) iter.Seq[[]string] {
+	rises := func(x []float64) bool { return x[0] < x[len(x)-1] }
+	return func(yield func([]string) bool) {
+		row, written := make([]string, 1+len(traces)), make([]int, len(traces))
+		for _, at := range x {
+			row[0] = decimal(at, digits)
+			for k, t := range traces {
+				i := written[k]
+				if rises(t.X) != rises(x) {
+					i = len(t.X) - 1 - i
+				}
+				if row[1+k] = ""; written[k] < len(t.X) && t.X[i] == at {
+					row[1+k] = decimal(t.Signal[i], digits)
+					written[k]++
+				}
+			}
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}
+
+// writeNumbers streams rows that need no quoting.
+func writeNumbers(w io.Writer, separator string, rows iter.Seq[[]string]) error {
+	out := bufio.NewWriter(w)
+	for row := range rows {
+		out.WriteString(strings.Join(row, separator))
+		out.WriteByte('\n')
+	}
+	return out.Flush()
 }
 
 // decimal rounds to significant digits and writes no exponent, which not every
 // analysis server reads.
 func decimal(value float64, digits int) string {
-	rounded, _ := strconv.ParseFloat(Significant(value, digits), 64) // it reads what it writes
-	return strconv.FormatFloat(rounded+0, 'f', -1, 64)
+	text := Significant(value+0, digits) // adding zero drops the sign of −0
+	if !strings.Contains(text, "e") {
+		return text
+	}
+	rounded, _ := strconv.ParseFloat(text, 64) // it reads what it writes
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
 func axisLabel(axis cd.Axis) string {
@@ -110,7 +143,7 @@ func ConvertedFigure(columns []analysis.Converted) Figure {
 	}
 	low, high, anyVoltage := math.Inf(1), math.Inf(-1), false
 	for i, c := range columns {
-		colour, name := traceStyle(i, len(columns), c.Name)
+		colour, name := traceStyle(i, len(columns), c.Name+c.NameUnit)
 		usable := cd.Trace{X: c.X, Signal: c.Signal}
 		if c.Cut != nil && c.Cut.Below < slices.Max(c.X) {
 			noise := usable.Between(math.Inf(-1), c.Cut.Below)

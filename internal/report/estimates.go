@@ -151,7 +151,7 @@ func methodSources(r analysis.Estimates) []analysis.SourceEstimate {
 
 // spectrumFacts says what was read and what was done to it, as labelled lines.
 func spectrumFacts(r analysis.Estimates) [][]string {
-	read := fmt.Sprintf("%s (%s, %s in %s)", r.File, r.Format, plural(r.Scans, "scan"), r.Unit)
+	read := fmt.Sprintf("%s (%s, %s in %s)", strings.Join(append([]string{r.File}, r.OtherFiles...), ", "), r.Format, plural(r.Scans, "scan"), r.Unit)
 	facts := [][]string{{"Sample", r.Sample}, {"File", read}}
 	if r.Baseline != "" {
 		facts = append(facts, []string{"Baseline", r.Baseline})

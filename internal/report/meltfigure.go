@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -114,9 +115,10 @@ func structurePlot(m analysis.Melt) *plot.Plot {
 		for i, fractions := range m.Spectra.Fractions {
 			if f := fractions.Of(class); fractions != nil {
 				values, lows = append(values, plotter.XY{X: m.X[i], Y: f.Value}), append(lows, plotter.XY{X: m.X[i], Y: f.Low})
-				highs = append(plotter.XYs{{X: m.X[i], Y: f.High}}, highs...)
+				highs = append(highs, plotter.XY{X: m.X[i], Y: f.High})
 			}
 		}
+		slices.Reverse(highs)
 		r, g, b, _ := seriesColour(k).RGBA()
 		p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(lows, highs...)}, Color: color.NRGBA64{uint16(r), uint16(g), uint16(b), 0x2400}})
 		addLine(p, class.String(), values, seriesColour(k))

@@ -97,7 +97,7 @@ func EstimatesFigure(results []analysis.Estimates) Figure {
 	}
 	var plots []*plot.Plot
 	for _, r := range results[:min(len(results), MostPanels)] {
-		plots = append(plots, spectrumPlot(r, r.Sample))
+		plots = append(plots, spectrumPlot(r, r.Sample+r.NameUnit))
 	}
 	return gridFigure(plots, 3, 280, 210)
 }
