@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 )
@@ -30,8 +31,19 @@ func benchmarkAgainstPeak(b *testing.B, flops int, run func()) {
 	}
 }
 
+// The rate counts the products that are skipped, so it can pass the peak.
+func BenchmarkSparse(b *testing.B) {
+	const rows = 250
+	rng := rand.New(rand.NewPCG(1, 1))
+	x, y, w := NewMatrix(rows, sparseWidth), NewMatrix(rows, sparseWidth), pack(NewMatrix(sparseWidth, sparseWidth))
+	for i := range x.Data {
+		x.Data[i] = max(0, rng.Float32()-0.6)
+	}
+	benchmarkAgainstPeak(b, 2*rows*sparseWidth*sparseWidth, func() { MulAddSparse(y, x, w, y) })
+}
+
 func BenchmarkMultiply(b *testing.B) {
-	for _, size := range [][3]int{{512, 384, 128}, {250, 96, 192}, {20, 96, 192}} {
+	for _, size := range [][3]int{{512, 384, 128}, {250, 96, 192}, {13, 96, 192}} {
 		rows, depth, cols := size[0], size[1], size[2]
 		x, w, y := NewMatrix(rows, depth), NewMatrix(depth, cols), NewMatrix(rows, cols)
 		packed, flops := pack(w), 2*rows*depth*cols

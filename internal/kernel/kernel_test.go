@@ -96,7 +96,9 @@ func dense(m Matrix) *mat.Dense {
 func TestProductsAgreeWithGonum(t *testing.T) {
 	for seed := range uint64(20) {
 		o := newOperands(seed)
-		rows, cols, depth := o.size()
+		_, cols, depth := o.size()
+		rows := 1 + int(seed) // every way to end in tiles of 4, 5 and 6
+		cols += int(seed%2) * len(zeros)
 		check := func(name string, got Matrix, a, b, start mat.Matrix) {
 			var want mat.Dense
 			want.Mul(a, b)
@@ -119,6 +121,25 @@ func TestProductsAgreeWithGonum(t *testing.T) {
 		at, before := o.matrix(depth, rows), dense(c)
 		AddTransposedMul(c, at, b)
 		check("AddTransposedMul", c, dense(at).T(), dense(b), before)
+	}
+}
+
+func TestSkippingZerosChangesNoBit(t *testing.T) {
+	for depth := 1; depth < 200; depth++ {
+		o := newOperands(uint64(depth))
+		rows, share := 1+o.rng.IntN(20), o.rng.Float64()
+		a, b, start := o.matrix(rows, depth), pack(o.matrix(depth, sparseWidth)), o.matrix(rows, sparseWidth)
+		for i := range a.Data {
+			if o.rng.Float64() < share {
+				a.Data[i] = 0
+			}
+		}
+		got, want := NewMatrix(rows, sparseWidth), NewMatrix(rows, sparseWidth)
+		MulAddSparse(got, a, b, start)
+		MulAdd(want, a, b, start)
+		if !slices.Equal(got.Data, want.Data) {
+			t.Fatalf("%d×%d with %.2f zeros: the products differ", rows, depth, share)
+		}
 	}
 }
 

@@ -8,7 +8,7 @@ const (
 	depthBlock = 128
 )
 
-var zeros = make([]float32, Lanes)
+var zeros [16 * Lanes]float32
 
 // Packed is the right operand of Mul, stored as panels of Lanes columns so
 // that the inner loop reads it in order. The zero value is ready for Pack.
@@ -48,27 +48,42 @@ func (p *Packed) resize(rows, cols int) {
 func (p *Packed) panel(col int) Matrix { return View(p.rows, Lanes, p.data[col*p.rows:]) }
 
 // Mul sets c to a·b.
-func Mul(c, a Matrix, b *Packed) { multiply(c, a, b, nil) }
+func Mul(c, a Matrix, b *Packed) {
+	c.mustBe(a.Rows, b.cols)
+	for col := 0; col < c.Cols; col += len(zeros) {
+		cols := min(len(zeros), c.Cols-col)
+		part := Packed{rows: b.rows, cols: cols, data: b.data[col*b.rows:]}
+		MulAdd(c.ColRange(col, col+cols), a, &part, Repeat(c.Rows, zeros[:cols]))
+	}
+}
 
 // MulAdd sets c to a·b + start. Start may be c itself, or a repeated row of biases.
 func MulAdd(c, a Matrix, b *Packed, start Matrix) {
-	mustMatch(c, start)
-	multiply(c, a, b, &start)
-}
-
-func multiply(c, a Matrix, b *Packed, start *Matrix) {
-	c.mustBe(a.Rows, b.cols)
-	a.mustBe(c.Rows, b.rows)
+	mustMultiply(c, a, b, start)
+	panels := Matrix{Rows: b.rows, Cols: Lanes, Stride: Lanes, Data: b.data}
 	for from := 0; from < c.Rows; from += rowBlock {
 		to := min(from+rowBlock, c.Rows)
-		for col := 0; col < c.Cols; col += Lanes {
-			first := Repeat(to-from, zeros)
-			if start != nil {
-				first = start.RowRange(from, to).ColRange(col, col+Lanes)
-			}
-			active.panel(c.RowRange(from, to).ColRange(col, col+Lanes), first, b.panel(col), a.Data[from*a.Stride:], a.Stride, 1)
-		}
+		active.panels(c.RowRange(from, to), start.RowRange(from, to), panels, a.Data[from*a.Stride:], a.Stride, 1, b.rows*Lanes)
 	}
+}
+
+// sparseWidth is the one width at which skipping zeros pays: a row of sums fills the registers.
+const sparseWidth = 6 * Lanes
+
+// MulAddSparse gives the very result of MulAdd, and sooner if most of a is zero.
+func MulAddSparse(c, a Matrix, b *Packed, start Matrix) {
+	if active.sparse == nil || c.Cols != sparseWidth || a.Cols < Lanes {
+		MulAdd(c, a, b, start)
+		return
+	}
+	mustMultiply(c, a, b, start)
+	active.sparse(c, start, a, b.data)
+}
+
+func mustMultiply(c, a Matrix, b *Packed, start Matrix) {
+	c.mustBe(a.Rows, b.cols)
+	a.mustBe(c.Rows, b.rows)
+	start.mustBe(c.Rows, c.Cols)
 }
 
 // AddTransposedMul adds aᵀ·b to c. Both operands are read where they lie,
@@ -80,9 +95,17 @@ func AddTransposedMul(c, a, b Matrix) {
 	blocks := (a.Rows + depthBlock - 1) / depthBlock
 	for n := range blocks {
 		from, to := n*a.Rows/blocks, (n+1)*a.Rows/blocks
+		active.panels(c, c, b.RowRange(from, to), a.Data[from*a.Stride:], 1, a.Stride, Lanes)
+	}
+}
+
+// eachPanel extends a routine such as panelGo to a c of any width. The first
+// Lanes columns of b are its first panel, and each next one is panelStep further on.
+func eachPanel(panel func(c, start, b Matrix, a []float32, rowStep, depthStep int)) func(c, start, b Matrix, a []float32, rowStep, depthStep, panelStep int) {
+	return func(c, start, b Matrix, a []float32, rowStep, depthStep, panelStep int) {
 		for col := 0; col < c.Cols; col += Lanes {
-			sum := c.ColRange(col, col+Lanes)
-			active.panel(sum, sum, b.RowRange(from, to).ColRange(col, col+Lanes), a.Data[from*a.Stride:], 1, a.Stride)
+			part := Matrix{Rows: b.Rows, Cols: Lanes, Stride: b.Stride, Data: b.Data[col/Lanes*panelStep:]}
+			panel(c.ColRange(col, col+Lanes), start.ColRange(col, col+Lanes), part, a, rowStep, depthStep)
 		}
 	}
 }

@@ -4,7 +4,8 @@ package kernel
 type routines struct {
 	name string
 
-	panel             func(c, start, b Matrix, a []float32, rowStep, depthStep int)
+	panels            func(c, start, b Matrix, a []float32, rowStep, depthStep, panelStep int)
+	sparse            func(c, start, a Matrix, b []float32) // nil where it would not pay
 	addScaled         func(dst, a, b Matrix, scale float32)
 	product           func(dst, a, b Matrix)
 	gate              func(y, value, gate Matrix)
@@ -24,7 +25,7 @@ type routines struct {
 
 var portable = routines{
 	name:              "go",
-	panel:             panelGo,
+	panels:            eachPanel(panelGo),
 	addScaled:         addScaledGo,
 	product:           productGo,
 	gate:              gateGo,

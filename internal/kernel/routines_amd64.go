@@ -5,12 +5,13 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func fastest() routines {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
 		return portable
 	}
 	return routines{
 		name:              "avx2",
-		panel:             panelAVX2,
+		panels:            panelsAVX2,
+		sparse:            sparseAVX2,
 		addScaled:         addScaledAVX2,
 		product:           productAVX2,
 		gate:              gateAVX2,
@@ -26,7 +27,8 @@ func fastest() routines {
 	}
 }
 
-func panelAVX2(c, start, b Matrix, a []float32, rowStep, depthStep int)
+func panelsAVX2(c, start, b Matrix, a []float32, rowStep, depthStep, panelStep int)
+func sparseAVX2(c, start, a Matrix, b []float32)
 func addScaledAVX2(dst, a, b Matrix, scale float32)
 func productAVX2(dst, a, b Matrix)
 func gateAVX2(y, value, gate Matrix)

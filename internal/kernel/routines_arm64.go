@@ -6,7 +6,7 @@ package kernel
 // prediction. Go requires NEON of every arm64 processor.
 func fastest() routines {
 	r := portable
-	r.name, r.panel, r.filter = "neon", panelNEON, filterNEON
+	r.name, r.panels, r.filter = "neon", eachPanel(panelNEON), filterNEON
 	r.spin, r.spinFlops = spinNEON, 24*4*2
 	return r
 }

@@ -109,7 +109,7 @@ func (n *Network) forward(w *Workspace, length int, features func(kernel.Matrix)
 	w.windows = kernel.Matrix{Rows: length, Cols: s.Window * s.Inputs, Stride: s.Inputs, Data: input.Data}
 
 	stream := w.matrix(length, s.Width)
-	kernel.MulAdd(stream, w.windows, &n.packed.input, kernel.Repeat(length, n.layers.inputBias.Data))
+	kernel.MulAddSparse(stream, w.windows, &n.packed.input, kernel.Repeat(length, n.layers.inputBias.Data))
 	for i := range s.Blocks {
 		mark := w.used
 		w.blocks = append(w.blocks, n.forwardBlock(w, i, stream, drop))
@@ -138,7 +138,9 @@ func (n *Network) forwardBlock(w *Workspace, i int, stream kernel.Matrix, drop *
 	kernel.Filter(a.filtered, a.expanded, n.layers.blocks[i].filter)
 
 	value, gate := half(a.filtered, 0), half(a.filtered, 1)
+	project := kernel.MulAddSparse // gates shut over half of the channels
 	if recurrent(i) {
+		project = kernel.MulAdd
 		for direction := range 2 {
 			kernel.Scan(half(a.combined, direction), half(value, direction), half(gate, direction), direction == 1)
 		}
@@ -151,7 +153,7 @@ func (n *Network) forwardBlock(w *Workspace, i int, stream kernel.Matrix, drop *
 		a.mask, a.kept = drop.mask(w, length, hidden), w.matrix(length, hidden)
 		kernel.Product(a.kept, a.combined, a.mask)
 	}
-	kernel.MulAdd(stream, a.kept, &n.packed.project[i], stream)
+	project(stream, a.kept, &n.packed.project[i], stream)
 	return a
 }
 
