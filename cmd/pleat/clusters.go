@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +50,9 @@ func (f *clusterFlags) split(ctx context.Context, data []string) (train, validat
 	chains, err := f.app.loadChains(ctx, data...)
 	if err != nil {
 		return nil, nil, err
+	}
+	if members != nil && !slices.ContainsFunc(chains, func(c protein.Chain) bool { return members[c.ID].Cluster != "" }) {
+		return nil, nil, fmt.Errorf("%s lists none of the chains; want their ids under the heading id, beside a column headed cluster", displayName(f.path))
 	}
 	for _, chain := range chains {
 		member, listed := members[chain.ID]

@@ -125,6 +125,19 @@ func TestReadClusters(t *testing.T) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
 	}
+	for name, text := range map[string]string{
+		"pandas":          ",id,cluster,fold\n0,a,k,1\n",
+		"R's write.csv":   "\"\",\"id\",\"cluster\",\"fold\"\n\"1\",\"a\",\"k\",1\n",
+		"R's write.table": "\"id\" \"cluster\" \"fold\"\n\"1\" \"a\" \"k\" 1\n",
+		"an empty cell":   "id;note;cluster;fold\n;;;\na;;k;1\n",
+		"a description":   "id,note,cluster,fold\na,\"kinase, human\",k,1\n",
+		"a whole header":  "id\tcluster\tfold\na kinase, human\tk\t1\n",
+		"marked headings": "# id  cluster  fold\n  a   k        1  \n",
+	} {
+		if got, err := ReadClusters(strings.NewReader(text), "f"); err != nil || !reflect.DeepEqual(got, map[string]Membership{"a": {"k", "1"}}) {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
 	if _, err := ReadClusters(strings.NewReader("id\tcluster\na\tk\nb\n"), "f"); err == nil || !strings.HasPrefix(err.Error(), "f:3:") {
 		t.Errorf("got %v", err)
 	}
