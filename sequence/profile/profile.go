@@ -6,13 +6,13 @@
 package profile
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
-
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 
 	"pleat/internal/input"
 	"pleat/sequence/protein"
@@ -77,12 +77,17 @@ func Read(r io.Reader, name string) (*File, error) {
 
 // readText drops NUL bytes: MMseqs2 and ColabFold end each alignment with one.
 func readText(r io.Reader, name string) (string, error) {
-	text, err := input.Text(r)
+	data, err := input.ReadBytes(r, name, input.MaxFile)
 	if err != nil {
-		return "", &input.ParseError{File: name, Err: err}
+		return "", err
 	}
-	withoutNUL := runes.Remove(runes.Predicate(func(r rune) bool { return r == 0 }))
-	return input.ReadText(transform.NewReader(text, withoutNUL), name, input.MaxFile)
+	// The first try is for UTF-16, whose NULs are halves of characters.
+	text, err := input.ReadText(bytes.NewReader(data), name, input.MaxFile)
+	if errors.Is(err, input.ErrNotText) {
+		data = slices.DeleteFunc(data, func(b byte) bool { return b == 0 })
+		return input.ReadText(bytes.NewReader(data), name, input.MaxFile)
+	}
+	return text, err
 }
 
 // recognise goes by the first line that only one format has. It reports an

@@ -3,11 +3,13 @@ package profile
 import (
 	"archive/tar"
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"path"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -189,6 +191,23 @@ func TestReadChains(t *testing.T) {
 	} {
 		_, err := protein.ReadChains(strings.NewReader(labelled+more), "file")
 		wantError(t, err, want)
+	}
+}
+
+func TestAGzipBombIsRefusedWithoutBeingHeld(t *testing.T) {
+	var megabyte bytes.Buffer
+	w := gzip.NewWriter(&megabyte)
+	if _, err := w.Write(bytes.Repeat([]byte("A"), 1<<20)); err != nil || w.Close() != nil {
+		t.Fatal("packing failed")
+	}
+	bomb := bytes.NewReader(bytes.Repeat(megabyte.Bytes(), input.MaxFile>>20+1))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Read(bomb, "file")
+	runtime.ReadMemStats(&after)
+	wantError(t, err, "larger than the limit")
+	if held := after.TotalAlloc - before.TotalAlloc; held > 64<<20 {
+		t.Errorf("allocated %d bytes", held)
 	}
 }
 

@@ -58,6 +58,8 @@ func (r *FASTAReader) Read() (Sequence, error) {
 		return Sequence{}, input.Errorf(r.file, 0, "the file holds no sequence")
 	case errors.Is(err, io.EOF):
 		return Sequence{}, io.EOF
+	case errors.Is(err, errLongLine):
+		return Sequence{}, &input.ParseError{File: r.file, Line: r.lines.line, Err: err}
 	case err != nil:
 		return Sequence{}, &input.ParseError{File: r.file, Err: err}
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -56,6 +57,8 @@ func TestFASTAAsPeopleSaveIt(t *testing.T) {
 		"wrapped 3line":   ">a\nMKVLEGRDWY\nIFPQ\nCHHHHHTTEE\nEECC\n",
 		"labels between":  ">a\nMKVLEGR\nCHHHHHT\nDWYIFPQ\nTEEEECC\n",
 		"labels last":     ">a\nMKVLEGRDWY\nIFPQ\nCHHHHHTTEEEECC\n",
+		"no-break space":  ">a\u00a0x\nMKVLEGRDWYIFPQ\n",
+		"long title":      ">a " + strings.Repeat("title", 20_000) + "\nMKVLEGRDWYIFPQ\n",
 		"3line and *":     ">a\nMKVLEGRDWYIFPQ*\nCHHHHHTTEEEECC\n",
 		"spaces as coil":  ">a\nMKVLEGRDWYIFPQ\n HHHHH  EEEE  \n",
 		"other coils":     ">a\nMKVLEGRDWYIFPQ\n_HHHHH~~EEEE__\n",
@@ -104,6 +107,35 @@ func TestABadRecordIsNamedAndTheRestGoOn(t *testing.T) {
 		if len(got) != 3 || got[0] != "a:MKV" || !strings.HasPrefix(got[1], "!"+want) || got[2] != "c:GW" {
 			t.Errorf("got %.200q, want %q", got, want)
 		}
+	}
+}
+
+// endless repeats one byte for ever.
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(e)
+	}
+	return len(p), nil
+}
+
+func TestAnEndlessLineIsRefusedWithoutBeingHeld(t *testing.T) {
+	for start, want := range map[string]string{"": "f:1: ", ">": "f:1: ", ">a\n": "f:2: ", ">a\nMKV\n;": "f:3: "} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		r, err := NewFASTAReader(io.MultiReader(strings.NewReader(start), endless('W')), "f")
+		if err == nil {
+			_, err = r.Read()
+		}
+		runtime.ReadMemStats(&after)
+		if held := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.HasPrefix(err.Error(), want+"the line is longer") || held > 8<<20 {
+			t.Errorf("after %q: got %.200v, having allocated %d bytes", start, err, held)
+		}
+	}
+	got := readAll(">"+strings.Repeat("x", longestID+1)+"\nMKV\n>b\nGW\n", nil)
+	if len(got) != 2 || !strings.Contains(got[0], "its id is longer") || got[1] != "b:GW" {
+		t.Errorf("got %.200q", got)
 	}
 }
 

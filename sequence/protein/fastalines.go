@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode"
 	"unicode/utf8"
 
 	"pleat/internal/input"
@@ -20,8 +21,9 @@ type recordShape struct {
 	bare        bool  // there was no header
 	unevenWords bool  // looked for only if bare
 	letters     int
-	widths      []int // the letters on each line
-	lastColumns int   // the length of the latest line, with its spaces
+	widths      []int  // the letters on each line
+	fewWidths   [8]int // spares most records an allocation
+	lastColumns int    // the length of the latest line, with its spaces
 }
 
 // isOneSequence reports whether the words and lines are those of one sequence
@@ -56,7 +58,7 @@ func (f *fastaLines) nextShape() *recordShape {
 }
 
 func (f *fastaLines) Read(p []byte) (int, error) {
-	for f.out.Len() == 0 && f.err == nil {
+	for f.err == nil && f.out.Len() < len(p) {
 		f.err = f.rewriteLine()
 	}
 	if f.out.Len() == 0 {
@@ -64,6 +66,18 @@ func (f *fastaLines) Read(p []byte) (int, error) {
 	}
 	return f.out.Read(p)
 }
+
+// No protein's record comes near these, in bytes. A line of any length could
+// be passed over, but not quickly, and an id is repeated on each row of some outputs.
+const (
+	longestLine = 64 << 20
+	longestID   = 1000
+)
+
+var (
+	errLongLine = fmt.Errorf("the line is longer than the limit of %d MB; this is not a file of proteins", longestLine>>20)
+	errLongID   = fmt.Errorf("its id is longer than the limit of %d characters; put a space after the name, and the residues on the next line", longestID)
+)
 
 // rewriteLine takes a long line in pieces, so that memory stays bounded.
 func (f *fastaLines) rewriteLine() error {
@@ -95,7 +109,10 @@ func (f *fastaLines) rewriteLine() error {
 		}
 	}
 	width := 0
-	for {
+	for pieces := 1; ; pieces++ {
+		if pieces > longestLine/input.BufferSize {
+			return errLongLine
+		}
 		if isSequence {
 			width += f.writeLetters(piece)
 		}
@@ -114,6 +131,9 @@ func (f *fastaLines) rewriteLine() error {
 // withoutEndGroups drops what suppliers write at the ends of a peptide, as in
 // Ac-KVF-NH2 and H-KVF-OH.
 func withoutEndGroups(line []byte) []byte {
+	if bytes.IndexByte(line, '-') < 0 {
+		return line
+	}
 	trimmed := bytes.TrimRightFunc(line, isBlank)
 	for _, end := range []string{"-NH2", "-NH₂", "-CONH2", "-OH", "-COOH", "-amide"} {
 		if cut, ok := bytes.CutSuffix(trimmed, []byte(end)); ok {
@@ -145,9 +165,18 @@ func (f *fastaLines) inspectBare(line []byte) {
 
 func (f *fastaLines) startRecord(header []byte, bare bool) {
 	f.current = &recordShape{line: f.line, bare: bare}
+	f.current.widths = f.current.fewWidths[:0]
 	f.shapes = append(f.shapes, f.current)
+	id := header
+	if end := bytes.IndexFunc(header, unicode.IsSpace); end >= 0 {
+		id = header[:end]
+	}
+	if len(id) > longestID {
+		const shown = 20
+		id, f.current.fault = id[:shown], errLongID
+	}
 	f.out.WriteByte('>')
-	f.out.Write(header)
+	f.out.Write(id)
 	f.out.WriteByte('\n')
 }
 
