@@ -179,6 +179,7 @@ func FuzzModelFile(f *testing.F) {
 		f.Add(uint8(i), uint8(0), uint8(0), uint32(0), -1.0)
 		f.Add(uint8(i), uint8(0xf3), uint8(i), uint32(0), 1000.0)
 	}
+	f.Add(uint8(2), uint8(83), uint8(166), uint32(155402627), -1e38) // finite weights whose sums are not
 	f.Fuzz(func(t *testing.T, model, kind, part uint8, at uint32, value float64) {
 		use := uses[int(model)%len(uses)]
 		file, err := damage{kind, part, at, value}.applyTo(use.file)

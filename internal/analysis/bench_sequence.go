@@ -174,7 +174,7 @@ func (b SequenceBench) score(name string, pairs []eval.Pair, probabilities [][]f
 	for i, pair := range pairs {
 		s.Points = append(s.Points, helixAndStrand(pair))
 		if b.Alphabet == protein.Three {
-			pair.Observed = pair.Observed.Reduce(b.reduction())
+			pair.Observed = pair.Observed.Reduce(b.Settings.Reduction)
 		}
 		if probabilities != nil {
 			calibrations[i].AddChain(pair, b.Alphabet, probabilities[i])
@@ -189,13 +189,6 @@ func (b SequenceBench) score(name string, pairs []eval.Pair, probabilities [][]f
 		s.Calibration = eval.PooledCalibration(calibrations, everything)
 	}
 	return s, nil
-}
-
-func (b SequenceBench) reduction() protein.Reduction {
-	if b.Settings.Reduction == "" {
-		return protein.Standard
-	}
-	return b.Settings.Reduction
 }
 
 // helixAndStrand returns the observed and predicted shares of the unmasked residues.

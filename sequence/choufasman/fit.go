@@ -1,10 +1,8 @@
 package choufasman
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"pleat/sequence/protein"
@@ -19,16 +17,17 @@ type Options struct {
 // Fit counts a new table from chains. A turn is four residues whose middle two
 // are DSSP's T. If no chain has one, the turn tables of 1978 are kept.
 func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error) {
+	chains, err := protein.Labelled(chains)
+	if err != nil {
+		return nil, err
+	}
 	var helix, strand frequency
 	var turns turnCounts
 	for _, chain := range chains {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if len(chain.States) != len(chain.Residues) {
-			return nil, fmt.Errorf("chain %q has %d residues and %d states", chain.ID, len(chain.Residues), len(chain.States))
-		}
-		for i, state := range []byte(chain.States.Reduce(cmp.Or(o.Reduction, protein.Standard))) {
+		for i, state := range []byte(chain.States.Reduce(o.Reduction)) {
 			if state != protein.Masked {
 				helix.add(chain.Residues[i], state == 'H')
 				strand.add(chain.Residues[i], state == 'E')

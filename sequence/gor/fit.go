@@ -31,7 +31,7 @@ func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error
 	if !ok {
 		return nil, fmt.Errorf("there is no GOR version %d; use 1, 3 or 4", o.Version)
 	}
-	labellings, err := labellingsOf(chains, cmp.Or(o.Reduction, protein.Standard))
+	labellings, err := labellingsOf(chains, o.Reduction)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +62,9 @@ func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error
 
 // labellingsOf returns the alphabets in which chains have a labelled residue.
 func labellingsOf(chains []protein.Chain, reduction protein.Reduction) ([]labelling, error) {
-	for _, chain := range chains {
-		if len(chain.States) != len(chain.Residues) {
-			return nil, fmt.Errorf("chain %q has %d residues and %d states", chain.ID, len(chain.Residues), len(chain.States))
-		}
+	chains, err := protein.Labelled(chains)
+	if err != nil {
+		return nil, err
 	}
 	var found []labelling
 	for _, l := range []labelling{{protein.Three, reduction}, {protein.Eight, reduction}} {

@@ -8,9 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"pleat/sequence/homology"
 	"pleat/sequence/protein"
@@ -32,16 +30,14 @@ type Model struct {
 
 // Fit indexes the chains that have a labelled residue.
 func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error) {
-	m := &Model{reduction: cmp.Or(o.Reduction, protein.Standard)}
-	var library []protein.Residues
-	for _, chain := range chains {
-		if len(chain.States) != len(chain.Residues) {
-			return nil, fmt.Errorf("chain %q has %d residues and %d states", chain.ID, len(chain.Residues), len(chain.States))
-		}
-		if strings.ContainsAny(string(chain.States), string(protein.Eight)) {
-			chain.Profile = nil
-			m.chains, library = append(m.chains, chain), append(library, chain.Residues)
-		}
+	chains, err := protein.Labelled(chains)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{chains: chains, reduction: cmp.Or(o.Reduction, protein.Standard)}
+	library := make([]protein.Residues, len(chains))
+	for i := range chains {
+		chains[i].Profile, library[i] = nil, chains[i].Residues
 	}
 	if len(library) == 0 {
 		return nil, errors.New("the library has no labelled residue")
@@ -56,7 +52,6 @@ func (o Options) Fit(ctx context.Context, chains []protein.Chain) (*Model, error
 		}
 		return c.States
 	})
-	var err error
 	if m.index, err = homology.NewIndex(library); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 const aminoAcids = len(protein.AminoAcids)
 
 // column is one row of a profile.
-type column = [aminoAcids]float32
+type column = protein.Frequencies
 
 // The features of a residue. The first are its frequencies, or without a
 // profile its one-hot code. The rest are zero wherever a profile shows no

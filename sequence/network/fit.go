@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"pleat/internal/nn"
 	"pleat/sequence/protein"
@@ -157,19 +156,12 @@ func (o Options) divide(chains []protein.Chain) (training, validation []protein.
 
 // labelled checks the chains, and returns those with a residue that is not masked.
 func labelled(chains []protein.Chain) ([]protein.Chain, error) {
-	var kept []protein.Chain
 	for _, chain := range chains {
-		if len(chain.States) != len(chain.Residues) {
-			return nil, fmt.Errorf("chain %s has %d states for %d residues", chain.ID, len(chain.States), len(chain.Residues))
-		}
 		if err := checkProfile(chain.Sequence); err != nil {
-			return nil, fmt.Errorf("chain %s: %w", chain.ID, err)
-		}
-		if strings.ContainsAny(string(chain.States), string(protein.Eight)) {
-			kept = append(kept, chain)
+			return nil, fmt.Errorf("chain %q: %w", chain.ID, err)
 		}
 	}
-	return kept, nil
+	return protein.Labelled(chains)
 }
 
 // setAside takes a tenth of the clusters for validation. A lone cluster has to serve as both.

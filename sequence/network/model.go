@@ -2,9 +2,12 @@ package network
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"sync"
 
 	"pleat/internal/kernel"
+	"pleat/internal/modelfile"
 	"pleat/internal/nn"
 	"pleat/sequence"
 	"pleat/sequence/protein"
@@ -58,6 +61,9 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 			probabilities = append(probabilities, three[:]...)
 		}
 	})
+	if slices.ContainsFunc(probabilities, func(p float32) bool { return math.IsNaN(float64(p)) }) {
+		return sequence.Prediction{}, modelfile.Damagedf("the network's weights are so large that its sums overflow")
+	}
 	if alphabet == protein.Eight {
 		return sequence.FromProbabilities(alphabet, probabilities), nil
 	}

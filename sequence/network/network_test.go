@@ -13,6 +13,7 @@ import (
 
 	"pleat/eval/evaltest"
 	"pleat/internal/modelfile"
+	"pleat/internal/nn"
 	"pleat/sequence"
 	"pleat/sequence/protein"
 )
@@ -170,16 +171,16 @@ func TestOneThreeStateChain(t *testing.T) {
 
 func TestFitRefusesBadInput(t *testing.T) {
 	for want, spoil := range map[string]func(*Options, *protein.Chain){
-		"window is 4":         func(o *Options, _ *protein.Chain) { o.Window = 4 },
-		"width is 50":         func(o *Options, _ *protein.Chain) { o.Width = 50 },
-		"epochs is 0":         func(o *Options, _ *protein.Chain) { o.Epochs = 0 },
-		"rate is NaN":         func(o *Options, _ *protein.Chain) { o.Rate = math.NaN() },
-		"dropout is 1":        func(o *Options, _ *protein.Chain) { o.Dropout = 1 },
-		"has a profile":       func(o *Options, _ *protein.Chain) { o.Profile = true },
-		"checkpoint":          func(o *Options, _ *protein.Chain) { o.Resume = []byte("no") },
-		"no labelled residue": func(_ *Options, c *protein.Chain) { c.States = "XXX" },
-		"2 states for 3":      func(_ *Options, c *protein.Chain) { c.States = "HH" },
-		"1 rows for 3":        func(_ *Options, c *protein.Chain) { c.Profile = protein.Profile{{1}} },
+		"window is 4":             func(o *Options, _ *protein.Chain) { o.Window = 4 },
+		"width is 50":             func(o *Options, _ *protein.Chain) { o.Width = 50 },
+		"epochs is 0":             func(o *Options, _ *protein.Chain) { o.Epochs = 0 },
+		"rate is NaN":             func(o *Options, _ *protein.Chain) { o.Rate = math.NaN() },
+		"dropout is 1":            func(o *Options, _ *protein.Chain) { o.Dropout = 1 },
+		"has a profile":           func(o *Options, _ *protein.Chain) { o.Profile = true },
+		"checkpoint":              func(o *Options, _ *protein.Chain) { o.Resume = []byte("no") },
+		"no labelled residue":     func(_ *Options, c *protein.Chain) { c.States = "XXX" },
+		"3 residues and 2 states": func(_ *Options, c *protein.Chain) { c.States = "HH" },
+		"1 rows for 3":            func(_ *Options, c *protein.Chain) { c.Profile = protein.Profile{{1}} },
 	} {
 		o, chain := quick(), protein.Chain{Sequence: protein.Sequence{Residues: "AAA"}, States: "HHH"}
 		spoil(&o, &chain)
@@ -208,6 +209,18 @@ func TestDecodeRefusesImpossibleSettings(t *testing.T) {
 		if _, err := Decode(data); !errors.Is(err, modelfile.ErrDamaged) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestOverflowIsAnErrorAndNotAPrediction(t *testing.T) {
+	shape := quick().shape()
+	network, err := nn.New(shape, slices.Repeat([]float32{1e38}, shape.Size()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	model := &Model{network: network, temperature: 1}
+	if p, err := model.Predict(protein.Sequence{Residues: "MKVLEG"}, protein.Three); !errors.Is(err, modelfile.ErrDamaged) {
+		t.Errorf("got %v, %v", p, err)
 	}
 }
 
