@@ -72,7 +72,7 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	if m.plain || alphabet != protein.Three {
 		return sequence.FromProbabilities(alphabet, probabilities), nil
 	}
-	return sequence.Prediction{Alphabet: alphabet, States: joinSegments(probabilities), Probabilities: probabilities}, nil
+	return sequence.Smoothed(probabilities), nil
 }
 
 // Directional returns the information, in nats, that a residue carries for

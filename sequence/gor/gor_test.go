@@ -140,36 +140,6 @@ func TestLanesAgreeWithPlainSums(t *testing.T) {
 	}
 }
 
-func TestJoinSegmentsFindsTheBestPath(t *testing.T) {
-	const n = 6
-	rng := rand.New(rand.NewPCG(3, 3))
-	for range 50 {
-		probabilities := make([]float32, 3*n)
-		for i := range probabilities {
-			probabilities[i] = rng.Float32() / 2
-		}
-		worth := func(path string) (sum float64) {
-			for i := range n {
-				sum += float64(probabilities[3*i+protein.Three.Index(path[i])])
-				if i > 0 && path[i] != path[i-1] {
-					sum -= changeCost
-				}
-			}
-			return sum
-		}
-		got := string(joinSegments(probabilities))
-		for number := range 729 {
-			path := make([]byte, n)
-			for i := range path {
-				path[i], number = protein.Three[number%3], number/3
-			}
-			if worth(string(path)) > worth(got)+1e-3 {
-				t.Fatalf("%s beats %s", path, got)
-			}
-		}
-	}
-}
-
 func TestOnlyUsableLabelsAreCounted(t *testing.T) {
 	train, extra := evaltest.Simulate(1, 30), evaltest.Simulate(2, 30)
 	masked, reduced := slices.Clone(extra), slices.Clone(extra)

@@ -67,9 +67,7 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	if alphabet == protein.Eight {
 		return sequence.FromProbabilities(alphabet, probabilities), nil
 	}
-	prediction := sequence.Prediction{Alphabet: alphabet, Probabilities: probabilities}
-	prediction.States = smooth(prediction)
-	return prediction, nil
+	return sequence.Smoothed(probabilities), nil
 }
 
 func checkProfile(seq protein.Sequence) error {

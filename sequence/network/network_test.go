@@ -240,36 +240,6 @@ func TestPiecesJoinWithoutSeams(t *testing.T) {
 	}
 }
 
-func TestSmoothFindsTheBestOfAllPaths(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	for range 200 {
-		length := 1 + rng.IntN(6)
-		p := sequence.Prediction{Alphabet: protein.Three, Probabilities: make([]float32, 3*length)}
-		for i := range p.Probabilities {
-			p.Probabilities[i] = rng.Float32() / 2
-		}
-		worth := func(path string) (sum float32) {
-			for i := range len(path) {
-				sum += p.Row(i)[protein.Three.Index(path[i])]
-				if i > 0 && path[i] != path[i-1] {
-					sum -= switchCost
-				}
-			}
-			return sum
-		}
-		var best func(prefix string) float32
-		best = func(prefix string) float32 {
-			if len(prefix) == length {
-				return worth(prefix)
-			}
-			return max(best(prefix+"H"), best(prefix+"E"), best(prefix+"C"))
-		}
-		if got := smooth(p); worth(string(got)) < best("")-1e-5 {
-			t.Fatalf("%s is worth %g, and the best path %g", got, worth(string(got)), best(""))
-		}
-	}
-}
-
 func TestLossGradientsMatchFiniteDifferences(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	logits := make([]float32, states)

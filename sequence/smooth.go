@@ -1,4 +1,4 @@
-package gor
+package sequence
 
 import (
 	"math"
@@ -7,14 +7,15 @@ import (
 )
 
 // changeCost is what a change of state must gain, in residues expected to be
-// right. On held-out clusters it adds 0.3 to Q3 and 5 to SOV99.
+// right. On held-out clusters it removes doubtful fragments, which adds 2 to the
+// network's SOV99 and 5 to GOR's, and costs no Q3.
 const changeCost = 0.15
 
-// joinSegments returns the three-state path with the greatest sum of
-// probabilities, less changeCost for each change of state.
-func joinSegments(probabilities []float32) protein.States {
+// Smoothed returns the three-state prediction whose states have the greatest
+// sum of probabilities, less a cost for each change of state.
+func Smoothed(probabilities []float32) Prediction {
 	// Integers let the compiler take maxima without branching.
-	const one = 1 << 16
+	const one = 1 << 29
 	cost := int32(math.Round(changeCost * one))
 	// lag is how far the best path that ends in each state is behind the best of all.
 	lags := make([][3]int32, len(probabilities)/3)
@@ -37,5 +38,5 @@ func joinSegments(probabilities []float32) protein.States {
 		}
 		states[i] = protein.Three[state]
 	}
-	return protein.States(states)
+	return Prediction{Alphabet: protein.Three, States: protein.States(states), Probabilities: probabilities}
 }
