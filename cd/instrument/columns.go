@@ -84,7 +84,7 @@ func isRowOfUnits(row, names table.Row, x int) bool {
 	case len(names.Cells) != len(row.Cells) || table.IsNumber(row.Cell(x)) || table.IsNumber(row.Cell(x+1)):
 		return false
 	case namesCondition(names.Cell(x)):
-		return unitIn(row.Cell(x+1)) != ""
+		return unitIn(row.Cell(x+1)) != "" || !namesCondition(row.Cell(x))
 	}
 	return namesWavelength(names.Cell(x)) && !namesWavelength(row.Cell(x))
 }

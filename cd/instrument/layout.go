@@ -56,6 +56,9 @@ func findXColumns(t *table.Table) []int {
 	if columns := repeatedConditions(rows, first); len(columns) > 1 {
 		return columns
 	}
+	if ramp, ok := findRamp(rows, first); ok {
+		return []int{ramp}
+	}
 	columns := []int{first}
 	isPoint := func(r table.Row) bool { return looksLikeWavelength(r.Cell(first)) }
 	if i := slices.IndexFunc(rows, isPoint); i >= 0 && len(rows[i].Cells) > first+3 {
@@ -67,6 +70,27 @@ func findXColumns(t *table.Table) []int {
 		}
 	}
 	return columns
+}
+
+// findRamp returns a later column whose temperature moves as in a melt, where the
+// first holds no wavelength or condition: it may be the time, or the signal.
+func findRamp(rows []table.Row, first int) (column int, ok bool) {
+	const leastRamp = 10 // degrees
+	points := slices.IndexFunc(rows, func(r table.Row) bool { return table.IsNumber(r.Cell(first)) })
+	if points < 1 {
+		return 0, false
+	}
+	heading := rows[points-1]
+	if column = slices.IndexFunc(heading.Cells, namesTemperature); column <= first || namesCondition(heading.Cell(first)) {
+		return 0, false
+	}
+	low, high, wavelengths := math.Inf(1), math.Inf(-1), true
+	for _, row := range rows[points:] {
+		if value, ok := leadingNumber(row.Cell(column)); ok {
+			low, high, wavelengths = min(low, value), max(high, value), wavelengths && looksLikeWavelength(row.Cell(first))
+		}
+	}
+	return column, high-low >= leastRamp && !wavelengths
 }
 
 // repeatedConditions returns the columns of melts set side by side, each with a

@@ -42,7 +42,7 @@ func ReadReferences(r io.Reader, file string) ([]cd.Reference, error) {
 			points = append(points, row)
 		case label == "sequence", label == "cluster", slices.ContainsFunc(protein.Classes[:], func(c protein.Class) bool { return c.String() == label }):
 			labelled[label] = row
-		case len(points) == 0 && len(labelled) == 0:
+		case len(points) == 0 && len(labelled) == 0 && row.Cell(1) != row.Cell(2): // a row of units repeats itself
 			heading = row
 		}
 	}

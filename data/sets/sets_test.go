@@ -105,6 +105,10 @@ func TestReadReferences(t *testing.T) {
 		r.Spectrum.Range() != (cd.Range{Low: 200, High: 240}) || math.Abs(r.Spectrum.At(221)+2.5) > 1e-9 || math.Abs(r.Composition.Of(protein.Helix)-0.5) > 1e-9 {
 		t.Errorf("got %+v", got)
 	}
+	withUnits := strings.Replace(ownSet("helix;50;10\nsheet;10;40\nturn;10;10\nother;30;40\n"), "second\n", "second\nnm;Δε;Δε\n", 1)
+	if got, err := ReadReferences(strings.NewReader(withUnits), "f"); err != nil || !strings.Contains(withUnits, "Δε") || got[0].Name != "first" {
+		t.Errorf("with a row of units: %+v, %v", got, err)
+	}
 	for classes, want := range map[string]string{
 		"helix;0,5;0,1\nsheet;0,1;0,4\n":                               `no "turn" row`,
 		"helix;0,5;0,1\nsheet;0,1;0,4\nturn;0,1;0,1\nother;0,3;0,9\n":  "f:24: the fractions in column 3 sum to 1.5",
