@@ -79,9 +79,7 @@ func (c *estimateCommand) run(ctx context.Context, paths []string) error {
 	if c.skip(failures...); err != nil {
 		return err
 	}
-	for _, result := range results {
-		c.warnOf(result)
-	}
+	c.warnOf(results...)
 	err = c.out.write(func(w io.Writer) error {
 		if err := report.WriteEstimates(w, c.out.format, results, c.withFits); err != nil || !c.explain {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,14 +136,28 @@ func (f *spectrumFlags) samplesOf(paths []string, protein *proteinFlags) ([]anal
 	return samples, err
 }
 
-// warnOf passes on what is doubtful about a spectrum and its estimates.
-func (a *app) warnOf(e analysis.Estimates) {
-	for _, warning := range e.Warnings {
-		a.warn(e.Sample + ": " + warning)
+// warnOf passes on what is doubtful about spectra and their estimates. What holds
+// for every one of several is said once.
+func (a *app) warnOf(results ...analysis.Estimates) {
+	warnings, counts := make([][]string, len(results)), map[string]int{}
+	for i, e := range results {
+		warnings[i] = slices.Clone(e.Warnings)
+		for _, m := range e.Methods {
+			for _, warning := range m.Warnings {
+				warnings[i] = append(warnings[i], m.Method+": "+warning)
+			}
+		}
+		for _, warning := range warnings[i] {
+			counts[warning]++
+		}
 	}
-	for _, m := range e.Methods {
-		for _, warning := range m.Warnings {
-			a.warn(e.Sample + ": " + m.Method + ": " + warning)
+	for i, e := range results {
+		for _, warning := range warnings[i] {
+			if len(results) == 1 || counts[warning] != len(results) {
+				a.warn(e.Sample + ": " + warning)
+			} else if i == 0 {
+				a.warn(fmt.Sprintf("all %d spectra: %s", len(results), warning))
+			}
 		}
 	}
 }

@@ -21,7 +21,10 @@ func sourceTitle(source string) string {
 
 // methodColour is that of the i-th CD method, in its bars and in its fit. The
 // other colours stand for the sequence, the combination and the structure.
-func methodColour(i int) color.Color { return [...]color.Color{blue, vermilion, grey, sky, pale}[i%5] }
+func methodColour(i int) color.Color {
+	plum := color.RGBA{0x5d, 0x3a, 0x9b, 0xff}
+	return [...]color.Color{blue, vermilion, grey, sky, plum}[i%5]
+}
 
 // FractionsFigure draws each source's four fractions with their intervals.
 func FractionsFigure(sources []analysis.SourceEstimate) Figure {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -68,12 +69,17 @@ func curvePlot(m analysis.Melt) *plot.Plot {
 		}
 		addLine(p, "two-state fit", points(x, fit), blue)
 	}
-	name := "measured"
+	var name string
 	if m.Wavelength > 0 {
 		name = fmt.Sprintf("%g nm", m.Wavelength)
 	}
 	if m.Filtered {
 		name += ", by SVD"
+	}
+	if m.Transition != nil {
+		name = cmp.Or(name, "measured")
+	} else if name != "" { // a legend's lone dot would pass for a point
+		outcome, name = outcome+" at "+name, ""
 	}
 	addDots(p, name, points(m.X, m.Y), ink)
 	p.Title.Text = Printable(fmt.Sprintf("%.48s", m.Name)) + "\n" + outcome

@@ -57,7 +57,7 @@ func placeLegend(p *plot.Plot) { p.Legend.Top = p.Y.Max > -p.Y.Min/2 }
 func traceStyle(i, count int, name string) (color.Color, string) {
 	const few = 6
 	if count <= few {
-		return methodColour(i), name
+		return seriesColour(i), name
 	}
 	if i > 0 && i < count-1 {
 		name = ""
