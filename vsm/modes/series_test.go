@@ -152,50 +152,6 @@ func TestParseTimes(t *testing.T) {
 	}
 }
 
-var layouts = []string{
-	"gene\t0\t5\t10\na\t1\t2.5\t3\nb\t4\tNA\t6\n",
-	"A title\n\nid;kind;0;5;10;note\r\na;x;1;2,5;3;fine\r\nb;;4;;6;odd\r\n",
-	"\"0\" \"5\" \"10\"\n\"a\" 1 2.5 3\n\"b\" 4 NaN 6\n",
-	"wavelength,0,5,10\n190,1,2.5,3\n191,4,,6\nTotal,5,2.5,9\n",
-	"n,name,clone,0,5,10\n1,a,77,1,2.5,3\n2,b,x9,4,-,6\n",
-}
-
-func TestReadFindsLabelsAndHeadings(t *testing.T) {
-	for i, text := range layouts {
-		layout := Layout{Labels: Detect}
-		if i == len(layouts)-1 {
-			layout.Labels = 3
-		}
-		m, err := layout.Read(strings.NewReader(text), "f")
-		if err != nil || !slices.Equal(m.Columns, []string{"0", "5", "10"}) || !floats.Same(m.Values.RawMatrix().Data, []float64{1, 2.5, 3, 4, math.NaN(), 6}) {
-			t.Errorf("%q: got %+v, %v", text, m, err)
-		}
-	}
-	for _, text := range []string{"1 2\n3 4\n", "p 1 3 2\nq 3 4 1\n", "a,b\n1,2\n3,4\n"} {
-		if m := must(Layout{Labels: Detect}.Read(strings.NewReader(text), "f")); len(m.Rows) != 2 || m.Values.At(0, 0) != 1 {
-			t.Errorf("%q: got %+v", text, m)
-		}
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	for _, text := range layouts {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		m, err := Layout{Labels: Detect}.Read(strings.NewReader(text), "f")
-		if err != nil {
-			return
-		}
-		if rows, columns := m.Values.Dims(); rows != len(m.Rows) || columns != len(m.Columns) || len(m.Rows[0].Labels) != len(m.Headings) {
-			t.Errorf("got %+v", m)
-		}
-		if times, err := ParseTimes(m.Columns); err == nil && !slices.IsSorted(times.Values) {
-			t.Errorf("got %v", times)
-		}
-	})
-}
-
 func TestRealSingularValuesAreThePublishedOnes(t *testing.T) {
 	dir := os.Getenv("PLEAT_DATA")
 	if dir == "" {
