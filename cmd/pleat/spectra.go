@@ -103,9 +103,9 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 	}, func(o outcome) error { // which never fails
 		if o.err != nil {
 			failures = append(failures, o.err)
-			return nil
+		} else {
+			files = append(files, o.Measurement)
 		}
-		files = append(files, o.Measurement)
 		for _, warning := range o.Warnings {
 			f.app.warn(o.File + ": " + warning)
 		}
