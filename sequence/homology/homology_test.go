@@ -95,6 +95,24 @@ func TestLongSequencesAreAlignedInPieces(t *testing.T) {
 	}
 }
 
+func TestBestStretchHoldsBiogosAlignment(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(name string) []uint8 {
+			codes := encode(protein.Residues(rapid.StringOfN(rapid.RuneFrom([]rune("WCAPX")), 1, 90, -1).Draw(t, name)))
+			return codes[wallWidth : len(codes)-wallWidth]
+		}
+		query, target := draw("query"), draw("target")
+		_, want := alignLocally(query, target)
+		s, within := bestStretch(query, target, 0, 200), 0
+		if s.score > 0 {
+			_, within = alignLocally(query[s.queryFrom:s.queryTo], target[s.targetFrom:s.targetTo])
+		}
+		if s.score != want || within != want {
+			t.Fatalf("got %+v, with %d within it; want %d", s, within, want)
+		}
+	})
+}
+
 // Sequences this short lie wholly within the band.
 func TestBandedScoreAgreesWithBiogo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -156,7 +174,6 @@ func TestCluster(t *testing.T) {
 	}
 }
 
-// The reference clusters come from MMseqs2, with the criteria of SameFamily.
 func TestJoinKeepsKnownGroups(t *testing.T) {
 	chains := evaltest.Simulate(1, 3)
 	a, b, c := chains[0].Residues, chains[1].Residues, chains[2].Residues
@@ -168,6 +185,7 @@ func TestJoinKeepsKnownGroups(t *testing.T) {
 	}
 }
 
+// The reference clusters come from MMseqs2, with the criteria of SameFamily.
 func TestClusterAgreesWithMMseqs(t *testing.T) {
 	reference := map[string]string{}
 	for _, row := range evaltest.Table(t, "train.clusters.tsv") {

@@ -55,21 +55,8 @@ func ungappedScore(query, text []uint8, i, j int) int {
 	return left + right
 }
 
-// bandedScore returns the best local score near one diagonal, by Gotoh's recurrence.
+// bandedScore returns the best local score near one diagonal.
 func bandedScore(query, text []uint8, p piece, diagonal int) int {
 	const reach = 20
-	// Column k of both arrays is on the diagonal that is k-reach from the given one.
-	var scores, gaps [2*reach + 2]int
-	best := 0
-	for i := max(wallWidth, p.start-diagonal-reach); i < min(len(query)-wallWidth, p.end-diagonal+reach); i++ {
-		first := i + diagonal - reach
-		row, score, across := &blosum62[query[i]%32], 0, 0
-		for k := max(0, p.start-first); k < min(2*reach+1, p.end-first); k++ {
-			across = max(across, score-gapOpen) - gapExtend
-			gaps[k] = max(gaps[k+1], scores[k+1]-gapOpen) - gapExtend
-			score = max(max(0, gaps[k], scores[k]+int(row[text[first+k]])), across)
-			scores[k], best = score, max(best, score)
-		}
-	}
-	return best
+	return bestStretch(query[wallWidth:len(query)-wallWidth], text[p.start:p.end], diagonal+wallWidth-p.start, reach).score
 }

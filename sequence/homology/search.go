@@ -52,10 +52,6 @@ type Criteria struct {
 // SameFamily is what Cluster and Overlapping ask for.
 var SameFamily = Criteria{MaxEValue: 1e-3, MinIdentity: 0.25, MinCoverage: 0.5}
 
-func (c Criteria) accept(h Hit) bool {
-	return h.EValue <= c.MaxEValue && h.Identity >= c.MinIdentity && max(h.QueryCoverage, h.TargetCoverage) >= c.MinCoverage
-}
-
 // Search returns up to limit of the query's best hits, the lowest E-value first.
 func (x *Index) Search(query protein.Residues, c Criteria, limit int) []Hit {
 	var hits []Hit
@@ -80,33 +76,40 @@ func (x *Index) hits(query protein.Residues, c Criteria, end int, wanted func(ta
 			if !wanted(x.pieces[found.piece].sequence) {
 				continue
 			}
-			if hit := x.align(codes, found); c.accept(hit) && !yield(hit) {
+			if hit, accepted := x.align(codes, found, c); accepted && !yield(hit) {
 				return
 			}
 		}
 	}
 }
 
-// align takes the parts of a query and a piece that lie within a margin of
-// each other along the candidate's diagonal.
-func (x *Index) align(codes []uint8, c candidate) Hit {
+// align takes the parts of a query and a piece that lie within a margin of each
+// other along the candidate's diagonal. It reports whether they meet the criteria,
+// and spends a path only on those that can.
+func (x *Index) align(codes []uint8, found candidate, c Criteria) (Hit, bool) {
 	const margin = 250
-	p := x.pieces[c.piece]
+	p := x.pieces[found.piece]
 	query, target := codes[wallWidth:len(codes)-wallWidth], x.text[p.origin:p.end]
-	shift := c.diagonal + wallWidth - p.origin // from a position in query to one in target
+	shift := found.diagonal + wallWidth - p.origin // from a position in query to one in target
 	queryFrom, targetFrom := max(0, p.start-p.origin-shift-margin), max(p.start-p.origin, shift-margin)
 	queryPart := query[queryFrom:min(len(query), len(target)-shift+margin)]
 	targetPart := target[targetFrom:min(len(target), len(query)+shift+margin)]
 
-	hit := Hit{Target: p.sequence}
-	hit.Blocks, hit.Score = alignLocally(queryPart, targetPart)
-	hit.EValue = x.eValue(float64(hit.Score)*compositionScale(queryPart, targetPart), len(query))
-	if len(hit.Blocks) == 0 {
-		return hit
+	s := bestStretch(queryPart, targetPart, 0, len(queryPart)+len(targetPart))
+	hit := Hit{Target: p.sequence, Score: s.score, EValue: x.eValue(float64(s.score)*compositionScale(queryPart, targetPart), len(query))}
+	covers := func(querySpan, targetSpan int) bool {
+		hit.QueryCoverage, hit.TargetCoverage = float64(querySpan)/float64(len(query)), float64(targetSpan)/float64(p.end-p.start)
+		return max(hit.QueryCoverage, hit.TargetCoverage) >= c.MinCoverage
+	}
+	if s.score == 0 || hit.EValue > c.MaxEValue || !covers(s.queryTo-s.queryFrom, s.targetTo-s.targetFrom) {
+		return hit, false
+	}
+	if hit.Blocks, _ = alignLocally(queryPart[s.queryFrom:s.queryTo], targetPart[s.targetFrom:s.targetTo]); len(hit.Blocks) == 0 {
+		return hit, false
 	}
 	for i := range hit.Blocks {
-		hit.Blocks[i].Query += queryFrom
-		hit.Blocks[i].Target += targetFrom
+		hit.Blocks[i].Query += queryFrom + s.queryFrom
+		hit.Blocks[i].Target += targetFrom + s.targetFrom
 	}
 	paired, identical := 0, 0
 	for i, j := range hit.Pairs() {
@@ -114,9 +117,8 @@ func (x *Index) align(codes []uint8, c candidate) Hit {
 			identical++
 		}
 	}
-	first, last := hit.Blocks[0], hit.Blocks[len(hit.Blocks)-1]
+	first, last := hit.Blocks[0], hit.Blocks[len(hit.Blocks)-1] // the path may leave out ends that score nothing
 	querySpan, targetSpan := last.Query+last.Length-first.Query, last.Target+last.Length-first.Target
 	hit.Identity = float64(identical) / float64(querySpan+targetSpan-paired)
-	hit.QueryCoverage, hit.TargetCoverage = float64(querySpan)/float64(len(query)), float64(targetSpan)/float64(p.end-p.start)
-	return hit
+	return hit, covers(querySpan, targetSpan) && hit.Identity >= c.MinIdentity
 }
