@@ -64,6 +64,9 @@ func (s Store) Export(ctx context.Context, w io.Writer, set Set, sequencesOnly b
 		for _, d := range domains {
 			if !sequencesOnly {
 				d.ID += " class=" + class.Names[d.Class]
+				if d.Cluster != "" {
+					d.ID += " cluster=" + d.Cluster
+				}
 			}
 			record(d.Sequence, "", "")
 		}
