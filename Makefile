@@ -4,7 +4,7 @@ MODELS := data/models
 # Later models are calibrated on earlier ones, so each step embeds the last.
 PLEAT := go run ./cmd/pleat
 
-.PHONY: bench benchmarks build dist test test-arm64 lint models cd-models gor-models compare-models need-data
+.PHONY: bench benchmarks timings build dist test test-arm64 lint models cd-models gor-models compare-models need-data
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o pleat ./cmd/pleat
@@ -33,9 +33,14 @@ dist:
 test-arm64:
 	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/nn
 
-# Whole commands beside their peers, then the library and the page.
+BENCH := go test -p 1 -run '^$$' -bench . -benchtime 200ms -timeout 1h
+
+# Every command beside its peer, the library and the page; then the inner loops.
 bench: build need-data
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./...
+	$(BENCH) ./...
+
+timings: build need-data
+	$(BENCH) ./internal/speed -page $(CURDIR)/docs/benchmarks.md
 
 benchmarks: build need-data
 	go run ./cmd/benchdoc ./pleat docs/benchmarks.md

@@ -9,7 +9,7 @@ import (
 
 // rows are those of docs/architecture.md, from the top.
 var rows = [][]string{
-	{"cmd"},
+	{"cmd", "internal/speed"},
 	{"internal/web"},
 	{"internal/report"},
 	{"internal/analysis"},
