@@ -44,8 +44,9 @@ func each(methods []string, arguments string, peers map[string]string) (jobs []j
 // fixedJobs have an input of one size.
 var fixedJobs = []string{
 	"--help", "version", "data list", "data export cb513", "cd simulate", "hmm draw tmhmm", "hmm lengths tmhmm",
+	"hmm sample tmhmm --count 1000",
 	"compare " + sample + " --sequence protein.fasta", "compare … -o report.html", "compare … --plot figure.png",
-	"compare … --structure model.pdb", "bench cd --data sp175", "bench combined --data sp175",
+	"compare … --structure model.pdb", "train combined --data sp175 -o my.model", "bench cd --data sp175", "bench combined --data sp175",
 	"bench sequence --data cb513 --method gor3",
 }
 
@@ -77,10 +78,12 @@ var scaledJobs = slices.Concat(
 		{"score chains.3line chains.3line", ""},
 	},
 	each([]string{"mixture", "svd"}, "train METHOD --data references.csv -o my.model", nil),
-	each([]string{"gor4", "chou-fasman", "neighbours", "hmm", "lsa", "segments"}, "train METHOD --data chains.3line -o my.model", nil),
+	each([]string{"gor1", "gor3", "gor4", "chou-fasman", "neighbours", "hmm", "lsa", "jury", "segments", "sketch", "content"}, "train METHOD --data chains.3line -o my.model", nil),
 	[]job{
 		{"train network --data chains.3line --epochs 1 --blocks 1 -o my.model", ""},
-		{"train class --method lpcc --data domains.fasta -o my.model", ""},
+		{"train class --data domains.fasta -o my.model", ""},
+		{"train lpcc --data domains.fasta -o my.model", ""},
+		{"train membrane --data topologies.3line --epochs 1 -o my.model", ""},
 		{"train membrane --method hmm --data topologies.3line -o my.model", ""},
 		{"bench cd --data references.csv --protocol holdout", ""},
 		{"bench sequence --data chains.3line --method gor3", ""},

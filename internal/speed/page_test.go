@@ -19,7 +19,7 @@ func BenchmarkPage(b *testing.B) {
 	const spectrum = " cd=@few.csv column=s0 units=delta-epsilon"
 	for _, c := range []struct{ name, request string }{
 		{"Preview `spectra.csv`", "/inspect cd=@spectra.csv"},
-		{"Average `series.csv`, and estimate", "/analyse cd=@series.csv column=* units=delta-epsilon"},
+		{"Estimate from one column of it", "/analyse cd=@spectra.csv column=s0 units=delta-epsilon"},
 		{"Report on `chain.fasta`", "/analyse sequence=@chain.fasta"},
 		{"Compare it with a spectrum", "/analyse sequence=@chain.fasta" + spectrum},
 		{"Download those figures as PNG", "/analyse sequence=@chain.fasta download=png" + spectrum},
