@@ -89,8 +89,14 @@ func (m *Model) DecodePosterior(probabilities []float32, allowed []LabelSet, dec
 	}
 	ofLabel := make([]float64, width)
 	return m.cheapestPath(n, m.permit(), func(i int, costs []float64) {
-		for k, p := range probabilities[i*width:][:width] {
-			ofLabel[k] = labelCost(float64(p))
+		row := probabilities[i*width:][:width]
+		for k, p := range row {
+			// Many are equal, if only at 0, and a search is cheaper than a logarithm.
+			if same := slices.Index(row[:k], p); same >= 0 {
+				ofLabel[k] = ofLabel[same]
+			} else {
+				ofLabel[k] = labelCost(float64(p))
+			}
 		}
 		for k, c := range m.lattice.classes {
 			if costs[k] = ofLabel[c.label]; allowed != nil && allowed[i]&c.set == 0 {

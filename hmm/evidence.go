@@ -60,9 +60,9 @@ func (m *Model) checkLength(n int) error {
 	if n <= 0 {
 		return errors.New("the sequence is empty")
 	}
-	if bytes := 8 * float64(n+1) * float64(m.lattice.width+len(m.lattice.classes)); bytes > MaxTableBytes {
+	if bytes := 8 * float64(n+1) * float64(m.lattice.width+m.lattice.classWidth()); bytes > MaxTableBytes {
 		return fmt.Errorf("%d residues and %d states need %.1f GB of tables, over the limit of %d GB; split the sequence or use a smaller model",
-			n, m.lattice.width-1, bytes/(1<<30), MaxTableBytes>>30)
+			n, m.lattice.slots-1, bytes/(1<<30), MaxTableBytes>>30)
 	}
 	return nil
 }
@@ -98,7 +98,8 @@ var tables = sync.Pool{New: func() any { return new(table) }}
 func newTable(rows, width int) *table {
 	t := tables.Get().(*table)
 	if cap(t.cells) < rows*width {
-		t.cells = make([]float64, rows*width, rows*width*5/4)
+		const mostSpare = 1 << 20 // cells, for a slightly longer sequence
+		t.cells = make([]float64, rows*width, rows*width+min(rows*width/4, mostSpare))
 	}
 	t.cells, t.width = t.cells[:rows*width], width
 	return t

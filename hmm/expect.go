@@ -1,7 +1,11 @@
 package hmm
 
 import (
+	"errors"
 	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"pleat/sequence/protein"
 )
@@ -23,7 +27,7 @@ func (m *Model) Expect(ev Evidence, weight float64, sums Expectations) (float64,
 	if err := m.check(ev); err != nil {
 		return 0, err
 	}
-	n, l := len(ev.Residues), m.lattice
+	n := len(ev.Residues)
 	for _, part := range [][2]int{
 		{len(sums.Counts.Arcs), len(m.parameters.Arcs)}, {len(sums.Counts.Emissions), len(m.parameters.Emissions)},
 		{len(sums.Groups), n * len(m.groups)}, {len(sums.Labels), n * len(m.labels)},
@@ -32,16 +36,19 @@ func (m *Model) Expect(ev Evidence, weight float64, sums Expectations) (float64,
 			return 0, fmt.Errorf("got room for %d expectations, want %d", part[0], part[1])
 		}
 	}
-	s := sweep{Model: m, ev: ev, table: newTable(n+1, l.width+len(l.classes))}
+	s := m.newSweep(ev)
 	defer s.table.release()
 	if len(sums.Counts.Arcs) > 0 {
-		s.uses = make([]float64, len(l.links))
+		s.uses = make([]float64, len(m.lattice.links))
 	}
 	logLikelihood, ok := s.scaled()
-	if !ok {
+	if !ok || !s.sumsToOne() {
 		var err error
 		if logLikelihood, err = s.logarithmic(); err != nil {
 			return 0, err
+		}
+		if !s.sumsToOne() {
+			return 0, errExtreme
 		}
 	}
 	s.addTo(sums, weight)
@@ -56,7 +63,10 @@ type sweep struct {
 	// for each class at residue i-1: first its emission, in the end its posterior.
 	table *table
 	uses  []float64 // nil, or the expected uses of each link
-	open  []block
+}
+
+func (m *Model) newSweep(ev Evidence) *sweep {
+	return &sweep{Model: m, ev: ev, table: newTable(len(ev.Residues)+1, m.lattice.width+m.lattice.classWidth())}
 }
 
 func (s *sweep) row(i int) (forward, classes []float64) {
@@ -64,10 +74,24 @@ func (s *sweep) row(i int) (forward, classes []float64) {
 	return row[:s.lattice.width], row[s.lattice.width:]
 }
 
+var errExtreme = errors.New("the model's weights are too extreme to give probabilities; train it again, or fetch another copy")
+
+// sumsToOne checks each residue's posteriors. Even logarithms lose their digits
+// when weights are absurd.
+func (s *sweep) sumsToOne() bool {
+	for i := range len(s.ev.Residues) {
+		if _, posterior := s.row(i + 1); !(math.Abs(floats.Sum(posterior[:len(s.lattice.classes)])-1) < 1e-4) {
+			return false
+		}
+	}
+	return true
+}
+
 func (s *sweep) addTo(sums Expectations, weight float64) {
 	classes := s.lattice.classes
 	for i := range len(s.ev.Residues) {
 		_, posterior := s.row(i + 1)
+		posterior = posterior[:len(classes)]
 		if len(sums.Labels) > 0 {
 			row := sums.Labels[i*len(s.labels):]
 			for k, p := range posterior {

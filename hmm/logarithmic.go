@@ -49,11 +49,9 @@ func (s *sweep) logarithmic() (logLikelihood float64, err error) {
 			return -total, nil
 		}
 		clear(posterior)
-		for _, r := range l.runs {
-			for k := r.start; k < r.end; k++ {
-				posterior[r.class] += math.Exp(total - forward[k] - row[k])
-				row[k] += classes[r.class]
-			}
+		for k := 1; k <= s.emitting; k++ {
+			posterior[l.classOf[k]] += math.Exp(total - forward[k] - row[k])
+			row[k] += classes[l.classOf[k]]
 		}
 		copy(classes, posterior)
 		forward, classes = s.row(i - 1)
@@ -81,10 +79,8 @@ func (s *sweep) forwardCosts() (float64, error) {
 		s.emissionCosts(s.ev, i, emissions)
 		fill(row, impossible)
 		push(l.steps, previous, row)
-		for _, r := range l.runs {
-			for k := r.start; k < r.end; k++ {
-				row[k] += emissions[r.class]
-			}
+		for k := 1; k <= s.emitting; k++ {
+			row[k] += emissions[l.classOf[k]]
 		}
 		if !possible(row) {
 			return 0, &NoPathError{Residue: i}

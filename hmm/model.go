@@ -35,8 +35,8 @@ type Model struct {
 	emissions []float64
 	// Links weighed by their probability, by its negative logarithm, and by
 	// only whether they are open. Training by gradient needs just the first.
-	odds          *weights
-	costs, permit func() *weights
+	odds          *odds
+	costs, permit func() *tolls
 }
 
 func newModel(g *graph, p Parameters) *Model {
@@ -48,10 +48,10 @@ func newModel(g *graph, p Parameters) *Model {
 		}
 	}
 	links := l.probabilities(p.Arcs)
-	m.odds = l.weigh(links, func(p float64) float64 { return p })
-	m.costs = sync.OnceValue(func() *weights { return l.weigh(links, cost) })
-	m.permit = sync.OnceValue(func() *weights {
-		return l.weigh(links, func(p float64) float64 { return cost(min(1, math.Ceil(p))) })
+	m.odds = l.odds(links)
+	m.costs = sync.OnceValue(func() *tolls { return l.tolls(links, cost) })
+	m.permit = sync.OnceValue(func() *tolls {
+		return l.tolls(links, func(p float64) float64 { return cost(min(1, math.Ceil(p))) })
 	})
 	return m
 }

@@ -33,7 +33,7 @@ func (m *Model) oneBest(ev Evidence) (Path, error) {
 	}
 	previous, row := make([]hypothesis, l.width), make([]hypothesis, l.width)
 	fillSilent := func(i int) {
-		for s := m.emitting + 1; s < l.width; s++ {
+		for s := m.emitting + 1; s < l.slots; s++ {
 			h, source := merge(l.into[s], row)
 			row[s], sources.row(i)[s] = h, float64(source)
 		}
@@ -50,19 +50,17 @@ func (m *Model) oneBest(ev Evidence) (Path, error) {
 		m.emissionCosts(ev, i, emissions)
 		clear(extended)
 		labellings := 0
-		for _, r := range l.runs {
-			for s := r.start; s < r.end; s++ {
-				h, source := merge(l.into[s], previous)
-				if h.cost += emissions[r.class]; h.cost < impossible {
-					longer := &extended[h.labelling*len(m.labels)+l.classes[r.class].label]
-					if *longer == 0 {
-						labellings++
-						*longer = labellings
-					}
-					h.labelling = *longer
+		for s := 1; s <= m.emitting; s++ {
+			h, source := merge(l.into[s], previous)
+			if h.cost += emissions[l.classOf[s]]; h.cost < impossible {
+				longer := &extended[h.labelling*len(m.labels)+l.classes[l.classOf[s]].label]
+				if *longer == 0 {
+					labellings++
+					*longer = labellings
 				}
-				row[s], sources.row(i + 1)[s] = h, float64(source)
+				h.labelling = *longer
 			}
+			row[s], sources.row(i + 1)[s] = h, float64(source)
 		}
 		if labellings == 0 {
 			return Path{}, &NoPathError{Residue: i}

@@ -37,7 +37,7 @@ func (m *Model) NewSampler(length int) (*Sampler, error) {
 		return nil, err
 	}
 	unknown := Evidence{Residues: protein.Residues(strings.Repeat("X", length))}
-	free := &sweep{Model: m, ev: unknown, table: newTable(length+1, m.lattice.width+len(m.lattice.classes))}
+	free := m.newSweep(unknown)
 	if _, err := free.forwardCosts(); err != nil {
 		return nil, fmt.Errorf("the model cannot emit %d residues: %w", length, err)
 	}

@@ -1,22 +1,20 @@
 package hmm
 
 // cheapestPath is Viterbi's algorithm on costs. emit sets each class's cost at residue i.
-func (m *Model) cheapestPath(n int, w *weights, emit func(i int, costs []float64)) (Path, error) {
+func (m *Model) cheapestPath(n int, w *tolls, emit func(i int, costs []float64)) (Path, error) {
 	l := m.lattice
 	t := newTable(n+1, l.width)
 	defer t.release()
-	blank, emissions := make([]float64, l.width), make([]float64, len(l.classes))
-	fill(blank, impossible)
+	room, ofClass := make([]float64, l.width), make([]float64, l.classWidth())
 	previous := t.row(0)
-	copy(previous, blank)
+	fill(previous, impossible)
 	previous[0] = 0
 	relax(w.inner, previous, previous)
 	for i := range n {
 		row := t.row(i + 1)
-		emit(i, emissions)
-		copy(row, blank)
-		relax(w.jumps, previous, row)
-		relaxChains(l.runs, w.chain, emissions, previous, row)
+		emit(i, ofClass[:len(l.classes)])
+		w.onward.Cheapest(row, previous)
+		l.members.Charge(row, ofClass, room)
 		relax(w.inner, row, row)
 		previous = row
 	}
@@ -58,20 +56,8 @@ func (m *Model) traceBack(n int, choose func(links []int, i int) int) []int {
 	return states
 }
 
-//go:noinline
 func relax(edges []edge, from, to []float64) {
 	for _, e := range edges {
 		to[e.to] = min(to[e.to], from[e.from]+e.weight)
-	}
-}
-
-//go:noinline
-func relaxChains(runs []run, chain, emissions, previous, row []float64) {
-	chain, previous = chain[:len(row)], previous[:len(row)]
-	for _, r := range runs {
-		e := emissions[r.class]
-		for k := r.start; k < r.end; k++ {
-			row[k] = min(row[k], previous[k-1]+chain[k]) + e
-		}
 	}
 }
