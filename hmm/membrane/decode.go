@@ -21,7 +21,7 @@ func (g grammar) predict(ev hmm.Evidence, gate gate) (Prediction, error) {
 		path, err = g.Decode(ev, decoder)
 	case !g.builtIn():
 		path, err = g.DecodePosterior(posterior.Probabilities, nil, decoder)
-	case g.isDoubtfulBarrel(posterior.Probabilities, p, gate.barrelDoubt):
+	case g.isDoubtfulBarrel(posterior.Probabilities, p, gate):
 		ev.Allowed = plausible(len(ev.Residues), false)
 		return g.predict(ev, gate)
 	default:

@@ -14,6 +14,8 @@ const longestSignal = 100
 type gate struct {
 	helices     float32 // the least probability that it has a helix
 	barrelDoubt float32 // the most probability that it is no barrel
+	// barrelSpan, if set, is how many residues must hold a barrel's fewest strands.
+	barrelSpan int
 }
 
 // finishing returns the probability that the last residue has one of the model's labels.
@@ -28,10 +30,10 @@ func (g grammar) finishing(fine []float32, labels string) (sum float32) {
 
 // isDoubtfulBarrel reports paths through a barrel that fail the gate, or have
 // fewer strands than any barrel, which the grammar cannot count.
-func (g grammar) isDoubtfulBarrel(fine []float32, pooled Prediction, mostDoubt float32) bool {
+func (g grammar) isDoubtfulBarrel(fine []float32, pooled Prediction, gate gate) bool {
 	const fewestStrandResidues = 60 // in eight strands
 	return g.finishing(fine, barrelLabels) > 0.001 &&
-		(g.finishing(fine, "GXIOM") > mostDoubt || pooled.Expected(Strand, 0, len(fine)) < fewestStrandResidues)
+		(g.finishing(fine, "GXIOM") > gate.barrelDoubt || pooled.mostExpected(Strand, gate.barrelSpan) < fewestStrandResidues)
 }
 
 // plausible rules out a very long signal peptide, and a barrel unless it is wanted.

@@ -124,11 +124,16 @@ func evenFarLoops(model *hmm.Model) (*hmm.Model, error) {
 // Unexplained implements Predictor.
 func (m *HMM) Unexplained() []string { return m.unexplained }
 
+// plainGate wants a barrel's strands together, within twice the length of the
+// smallest barrels. In a chain as long as titin, chance strands that lie
+// thousands of residues apart add up to more than a barrel has.
+var plainGate = gate{helices: 0.5, barrelDoubt: 1e-4, barrelSpan: 300}
+
 // Predict implements Predictor.
 func (m *HMM) Predict(residues protein.Residues) (Prediction, error) {
 	ev := hmm.Evidence{Residues: residues}
 	if m.grammar.builtIn() {
 		ev.Allowed = plausible(len(residues), true)
 	}
-	return m.grammar.predict(ev, gate{helices: 0.5, barrelDoubt: 1e-4})
+	return m.grammar.predict(ev, plainGate)
 }

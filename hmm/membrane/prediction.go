@@ -38,6 +38,18 @@ func (p Prediction) Expected(label byte, start, end int) float64 {
 	return sum
 }
 
+// mostExpected returns the most that Expected gives for span residues in a row, or with span 0 for all.
+func (p Prediction) mostExpected(label byte, span int) (most float64) {
+	sum, column := 0.0, strings.IndexByte(Labels, label)
+	for i := range len(p.Probabilities) / len(Labels) {
+		if sum += float64(p.Row(i)[column]); span > 0 && i >= span {
+			sum -= float64(p.Row(i - span)[column])
+		}
+		most = max(most, sum)
+	}
+	return most
+}
+
 // Support returns the mean probability of a segment's label over its residues.
 func (p Prediction) Support(s Segment) float64 {
 	return p.Expected(s.Label, s.Start, s.End) / float64(s.End-s.Start)
