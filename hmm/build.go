@@ -141,7 +141,7 @@ func (b *builder) listArcs() error {
 		for _, m := range d.Modules {
 			names = append(names, m.Name)
 		}
-		return 0, d.errorf(line, "there is no state or module %q%s", name, suggest(name, names))
+		return 0, d.errorf(line, "there is no state or module %q%s", name, suggestTarget(name, names))
 	}
 	type seen struct {
 		place    int

@@ -13,6 +13,9 @@ import (
 // sumTolerance lets probabilities that were rounded by hand count as summing to 1.
 const sumTolerance = 0.02
 
+// roundingError is what the arithmetic alone can take from a sum.
+const roundingError = 1e-12
+
 // tieArcs gives each arc its parameter. Tied states start from their mean.
 func (b *builder) tieArcs() error {
 	firstOfTie := map[string]int{}
@@ -72,13 +75,18 @@ func (b *builder) listGroups() error {
 		if !ok {
 			return d.errorf(group.Line, "no state is in the group %q%s", group.Name, suggest(group.Name, b.groups))
 		}
-		table := slices.Repeat([]float64{unstated}, Letters)
+		table, stated := slices.Repeat([]float64{unstated}, Letters), 0.0
 		for _, letter := range slices.Sorted(maps.Keys(group.Emissions)) {
 			k, p := strings.IndexByte(protein.AminoAcids, letter), group.Emissions[letter]
 			if k < 0 || !(p >= 0 && p <= 1) {
 				return d.errorf(group.Line, "group %q gives %q the probability %g; want one of %s, and 0 to 1", group.Name, letter, p, protein.AminoAcids)
 			}
-			table[k] = p
+			table[k], stated = p, stated+p
+		}
+		if stated > 1-roundingError { // as in a textbook's model of a few letters
+			for k := range table {
+				table[k] = max(table[k], 0)
+			}
 		}
 		if err := complete(table); err != nil {
 			return d.errorf(group.Line, "the emissions of group %q %w", group.Name, err)
@@ -103,7 +111,7 @@ func complete(probabilities []float64) error {
 	if open == 0 && math.Abs(sum-1) > sumTolerance {
 		return fmt.Errorf("sum to %.4g; want 1", sum)
 	}
-	if open > 0 && sum > 1-1e-12 {
+	if open > 0 && sum > 1-roundingError {
 		return fmt.Errorf("sum to %.4g already, which leaves nothing for the %d without a probability", sum, open)
 	}
 	for k, p := range probabilities {

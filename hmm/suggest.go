@@ -1,6 +1,7 @@
 package hmm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,34 @@ func suggest(wrong string, names []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// suggestTarget is suggest for an end of an arc, where YAML takes several slips for one name.
+func suggestTarget(wrong string, names []string) string {
+	switch {
+	case strings.Contains(wrong, ","):
+		return "; put a list in brackets, as in [" + wrong + "]"
+	case strings.Contains(wrong, ":"):
+		return "; put a space after the colon"
+	case strings.EqualFold(wrong, "start"):
+		return "; paths start at " + Begin
+	case strings.EqualFold(wrong, "stop"):
+		return "; paths finish at " + End
+	}
+	return suggest(wrong, names)
+}
+
+// suggestSetting is suggest for a key, with the words that textbooks use.
+func suggestSetting(wrong string, known []string) string {
+	switch word := strings.ToLower(wrong); {
+	case strings.HasPrefix(word, "transition"):
+		return "; transitions go in the section arcs"
+	case strings.HasPrefix(word, "emission"):
+		return "; emissions go in the section groups, under the name of a state or group"
+	case word == Begin:
+		return "; indent the arcs under \"arcs:\""
+	}
+	return cmp.Or(suggest(wrong, known), "; it takes "+strings.Join(known, ", "))
 }
 
 func editDistance(a, b string) int {
