@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -56,6 +57,7 @@ func singularValuesPlot(r analysis.MatrixModes) *plot.Plot {
 
 // modeShapesPlot joins the measured points, or where there is a time-translation matrix, draws its path through them.
 func modeShapesPlot(r analysis.MatrixModes) *plot.Plot {
+	const mostMarked = 200 // points
 	p, times := newPlot("Characteristic modes", "Column", "Amplitude"), r.Times
 	if times.Unit != "" {
 		p.X.Label.Text = "Time (" + times.Unit + ")"
@@ -78,11 +80,32 @@ func modeShapesPlot(r analysis.MatrixModes) *plot.Plot {
 				path = append(path, plotter.XY{X: times.Values[0] + float64(at)*r.Translations[0].Step, Y: z})
 			}
 		}
-		addLine(p, fmt.Sprintf("mode %d", k+1), path, seriesColour(k))
-		addDots(p, "", measured, seriesColour(k)).Radius = 2.2
+		addLine(p, fmt.Sprintf("mode %d", k+1), envelope(path), seriesColour(k))
+		if len(measured) <= mostMarked {
+			addDots(p, "", measured, seriesColour(k)).Radius = 2.2
+		} else if r.Translations != nil {
+			addDots(p, "", envelope(measured), seriesColour(k)).Radius = 0.6
+		}
 	}
 	p.Y.Max += (p.Y.Max - p.Y.Min) * 0.075 * float64(len(shown)) // room for the legend
 	return p
+}
+
+// envelope thins a long line to the extremes of each stretch, which look the same.
+func envelope(line plotter.XYs) (thinned plotter.XYs) {
+	const stretches = 600
+	if len(line) <= 2*stretches {
+		return line
+	}
+	byHeight := func(a, b plotter.XY) int { return cmp.Compare(a.Y, b.Y) }
+	for stretch := range slices.Chunk(line, len(line)/stretches) {
+		first, second := slices.MinFunc(stretch, byHeight), slices.MaxFunc(stretch, byHeight)
+		if first.X > second.X {
+			first, second = second, first
+		}
+		thinned = append(thinned, first, second)
+	}
+	return thinned
 }
 
 func coefficientCirclePlot(r analysis.MatrixModes) *plot.Plot {
