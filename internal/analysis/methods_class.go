@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"pleat/sequence/homology"
 	"pleat/sequence/network"
@@ -34,11 +33,10 @@ func newClassMethod(features class.Features, file, summary string) classMethod {
 	}
 }
 
-// networkStates predicts with the embedded network, which it decodes on first use.
+// networkStates predicts with the embedded network.
 func networkStates(alphabet protein.Alphabet) func(protein.Sequence) ([]float32, error) {
-	load := sync.OnceValues(func() (*network.Model, error) { return embedded(network.Kind, network.Decode) })
 	return func(seq protein.Sequence) ([]float32, error) {
-		model, err := load()
+		model, err := embedded(network.Kind, network.Decode)
 		if err != nil {
 			return nil, err
 		}
