@@ -10,6 +10,7 @@ import (
 	"pleat/internal/input"
 	"pleat/internal/table"
 	"pleat/sequence/protein"
+	"pleat/vsm/internal/headed"
 )
 
 // ReadVocabulary reads either of two forms. A list has a word and its residues on
@@ -17,7 +18,7 @@ import (
 // the words as headings, and a row of counts for each residue.
 func ReadVocabulary(r io.Reader, file string) (Vocabulary, error) {
 	v := Vocabulary{Name: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))}
-	text, err := input.ReadText(r, file, 1<<20)
+	text, err := headed.ReadText(r, file, 1<<20)
 	if err != nil {
 		return v, err
 	}
@@ -37,30 +38,29 @@ func ReadVocabulary(r io.Reader, file string) (Vocabulary, error) {
 }
 
 func (v *Vocabulary) readList(text, file string) error {
-	split := func(line string) []string {
+	fields := func(line string) []string {
 		return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,;:=|\"", r) })
 	}
-	columns := func(line string) (word, residues int) {
-		cells := split(strings.ToLower(line))
-		return slices.Index(cells, "word"), slices.Index(cells, "residues")
+	headings, rows := headed.Split(text, func(h headed.Headings) bool { return h.Find("word") >= 0 && h.Find("residues") >= 0 })
+	for i, row := range rows {
+		rows[i].Cells = append([]string{row.Cell(headings.Find("word"))}, fields(row.Cell(headings.Find("residues")))...)
 	}
-	lines := strings.Split(text, "\n")
-	heading := slices.IndexFunc(lines, func(line string) bool {
-		word, residues := columns(line)
-		return word >= 0 && residues >= 0 && !strings.HasPrefix(line, "#")
-	})
-	for i := heading + 1; i < len(lines); i++ {
-		cells := split(lines[i])
-		if len(cells) == 0 || cells[0][0] == '#' {
-			continue
+	if headings == nil {
+		for i, line := range strings.Split(text, "\n") {
+			if cells := fields(line); len(cells) > 0 && cells[0][0] != '#' {
+				rows = append(rows, table.Row{Line: i + 1, Cells: cells})
+			}
 		}
-		word, residues := cells[0], strings.Join(cells[1:], "")
-		if heading >= 0 && len(cells) == len(split(lines[heading])) {
-			w, r := columns(lines[heading])
-			word, residues = cells[w], cells[r]
+	}
+	for _, row := range rows {
+		word, residues := row.Cells[0], strings.Join(row.Cells[1:], "")
+		if word == "" {
+			return input.Errorf(file, row.Line, "the word is missing; fill it in or delete the row")
+		} else if headings == nil {
+			residues = cmp.Or(residues, word) // residues alone name their own word
 		}
-		if err := v.addWord(word, cmp.Or(residues, word)); err != nil { // residues alone name their own word
-			return &input.ParseError{File: file, Line: i + 1, Err: err}
+		if err := v.addWord(word, residues); err != nil {
+			return &input.ParseError{File: file, Line: row.Line, Err: err}
 		}
 	}
 	return nil

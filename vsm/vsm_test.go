@@ -89,6 +89,7 @@ func TestNearestEqualsSortingEverything(t *testing.T) {
 var vocabularies = []string{
 	"# two words\nsmall G A A\r\nring: fwy\n",
 	"A title\nresidues,word,note\nGAA,small,x\nFWY,ring,y",
+	"word,residues,note\nsmall,\"G, A, A\",very small\nring,F W Y\n",
 	"aa;small;ring\nG;1;0\nA;2;0\nf;0;1\nW;0;1\nY;0;1\n",
 }
 

@@ -37,8 +37,12 @@ type Table struct {
 
 // Parse splits text at the delimiter that yields the most numbers.
 func Parse(text, file string) *Table {
-	lines := strings.Count(text, "\n") + 1
-	t := &Table{File: file, Delimiter: chooseDelimiter(text, lines), Rows: make([]Row, 0, lines)}
+	return Split(text, file, chooseDelimiter(text, strings.Count(text, "\n")+1))
+}
+
+// Split splits text at a known delimiter.
+func Split(text, file string, delimiter rune) *Table {
+	t := &Table{File: file, Delimiter: delimiter, Rows: make([]Row, 0, strings.Count(text, "\n")+1)}
 	var cells []string
 	for line := 1; text != ""; {
 		var source string

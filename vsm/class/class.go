@@ -8,6 +8,7 @@ package class
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pleat/sequence/protein"
@@ -35,11 +36,16 @@ func (c Class) String() string { return Names[c] }
 // MarshalText gives the name, for JSON.
 func (c Class) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 
+var decoration = strings.NewReplacer("α", "alpha", "β", "beta", "all", "", "mainly", "", "proteins", "", "-", "", "–", "", "_", "", " ", "", "\u00a0", "")
+
 // Parse accepts a name in any common spelling, or a SCOP letter.
 func Parse(text string) (Class, error) {
-	plain := strings.NewReplacer("α", "alpha", "β", "beta", "all", "", "-", "", "_", "", " ", "").Replace(strings.ToLower(text))
-	for c, spellings := range [Count][3]string{{"a", "alpha", "a"}, {"b", "beta", "b"}, {"c", "alpha/beta", "a/b"}, {"d", "alpha+beta", "a+b"}} {
-		if plain == spellings[0] || plain == spellings[1] || plain == spellings[2] {
+	plain := decoration.Replace(strings.ToLower(text))
+	if code, found := strings.CutPrefix(plain, "alphaandbeta("); found { // SCOP's own names
+		plain = strings.TrimSuffix(code, ")")
+	}
+	for c, spellings := range [Count][]string{{"a", "alpha"}, {"b", "beta"}, {"c", "alpha/beta", "a/b"}, {"d", "alpha+beta", "a+b"}} {
+		if slices.Contains(spellings, plain) {
 			return Class(c), nil
 		}
 	}

@@ -186,6 +186,11 @@ var spellings = []string{
 	">p a.1.2.3 (A:) text\nmkv\n>small g.1.1.1\nCC\n>q text class=α/β\nAC\nD\n",
 	"A title\r\nPDBid,sequence,other,actual class,cluster\r\np,MKV,CCC,All-alpha,a.1.2\r\n\r\nq,\"ACD\",CCC,c",
 	"class;name;sequence\na.1.2.3;p;MKV\nalpha/beta;q;acd\n",
+	">p All alpha cluster=a.1.2\nMKV\n>q alpha / beta\nACD\n",
+	">p B all-α cluster=a.1.2\nMKV\n>q Alpha and beta proteins (a/b)\nACD\n",
+	">p alpha chain B cluster=a.1.2\nMKV\n>q beta lactamase [class=c]\nACD\n",
+	"\"id\" \"sequence\" \"class\" \"cluster\"\n\"1\" \"p\" \"MKV\" \"all alpha\" \"a.1.2\"\n\"2\" \"q\" \"ACD\" \"a/b\" NA\n",
+	"Entry,predicted class,Sequence,Class,cluster\np,b,\"MK\nV\",Mainly Alpha,a.1.2\nq,b,ACD,α/β\n",
 }
 
 func TestReadDomains(t *testing.T) {
@@ -196,9 +201,14 @@ func TestReadDomains(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		">p a\nMKV\n>q\nMKV\n":         "f:3: the header has no class",
-		"id,sequence,class\np,MKV,z\n": `f:2: "z" is not a class`,
-		"MKV\n":                        "no domain",
+		">p a\nMKV\n>q\nMKV\n":                      "f:3: the header has no class",
+		"id,sequence,class\np,MKV,z\n":              `f:2: "z" is not a class`,
+		">p alpha and beta\nMKV\n":                  "f:1: \"alpha and beta\" does not name one class",
+		">p haemoglobin alpha\nMKV\n":               "does not name one class",
+		">1abc|A\nMKV\n":                            "has no class",
+		">1abc|x.y\nMKV\n":                          "does not name one class",
+		"seq,predicted class,true class\nMKV,a,b\n": "could hold the class",
+		"MKV\n": "no domain",
 	} {
 		if _, err := ReadDomains(strings.NewReader(text), "f"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

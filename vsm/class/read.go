@@ -1,15 +1,18 @@
 package class
 
 import (
-	"encoding/csv"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pleat/internal/input"
+	"pleat/internal/table"
 	"pleat/sequence/protein"
+	"pleat/vsm/internal/headed"
 )
 
 // ReadDomains reads sequences with their classes, in either of two forms.
@@ -18,9 +21,9 @@ import (
 // marks homologues. A SCOP code such as a.1.1.2 gives both, with the superfamily
 // as the cluster; domains of SCOP's other classes are left out.
 //
-// A table has the headings sequence and class, and optionally id and cluster.
+// A table, of text or xlsx, has the headings sequence and class, and optionally id and cluster.
 func ReadDomains(r io.Reader, file string) ([]Domain, error) {
-	text, err := input.ReadText(r, file, input.MaxFile)
+	text, err := headed.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}
@@ -43,16 +46,21 @@ func isHeader(line string) bool { return strings.HasPrefix(strings.TrimSpace(lin
 // errOtherClass marks SCOP's multi-domain, membrane and small proteins.
 var errOtherClass = errors.New("not one of the four classes")
 
+func isSCOPCode(label string) bool {
+	code := strings.Split(label, ".")
+	return len(code) > 1 && len(code[0]) == 1 && unicode.IsLetter(rune(code[0][0])) && code[1] != "" && strings.Trim(code[1], "0123456789") == ""
+}
+
 func (d *Domain) setLabel(label string) (err error) {
-	code := strings.Split(strings.ToLower(label), ".")
-	if len(code) < 2 || len(code[0]) != 1 || strings.Trim(code[1], "0123456789") != "" {
+	if !isSCOPCode(label) {
 		d.Class, err = Parse(label)
 		return err
 	}
+	code := strings.Split(strings.ToLower(label), ".")
 	if d.Class, err = Parse(code[0]); err != nil {
 		return errOtherClass
 	}
-	d.Cluster = strings.Join(code[:min(3, len(code))], ".")
+	d.Cluster = cmp.Or(d.Cluster, strings.Join(code[:min(3, len(code))], "."))
 	return nil
 }
 
@@ -82,105 +90,134 @@ func readFASTA(text, file string) ([]Domain, error) {
 	return domains, nil
 }
 
+// setHeader takes the words of a header, the id first.
 func (d *Domain) setHeader(fields []string) error {
-	if len(fields) < 2 {
-		return errors.New("the header has no class; write it after the name, as in >name all-alpha")
-	}
-	if fields[0] != d.ID {
+	if len(fields) > 0 && fields[0] != d.ID {
 		return errors.New("there is text before the first header; remove it, or start its lines with #")
 	}
-	value := func(key string) string {
-		if i := slices.IndexFunc(fields, func(f string) bool { return strings.HasPrefix(strings.ToLower(f), key) }); i >= 0 {
-			return fields[i][len(key):]
+	description := strings.Join(fields[min(1, len(fields)):], " ")
+	if _, after, found := strings.Cut(d.ID, "|"); description == "" && found && strings.ContainsAny(after, "-/+.=") {
+		description = after
+	}
+	var words []string
+	for _, word := range strings.FieldsFunc(description, func(r rune) bool { return strings.ContainsRune(` |,;"[]`, r) }) {
+		switch key, value, _ := strings.Cut(word, "="); {
+		case value != "" && strings.EqualFold(key, "class"):
+			words = []string{value} // the name may go on for several words
+		case value != "" && strings.EqualFold(key, "cluster"):
+			d.Cluster = value
+		default:
+			words = append(words, word)
 		}
-		return ""
 	}
-	label := value("class=")
-	if label == "" {
-		label = fields[1]
+	if words == nil {
+		return errors.New("the header has no class; write it after the name, as in >name all-alpha")
 	}
-	err := d.setLabel(label)
-	if cluster := value("cluster="); cluster != "" {
-		d.Cluster = cluster
+	label, err := findLabel(words)
+	if err != nil {
+		return err
 	}
-	return err
+	return d.setLabel(label)
+}
+
+// findLabel finds the class among the words of a description. A letter, or a bare
+// alpha or beta, may as well name a chain or a subunit, so it counts only as the first
+// word, and yields to a class that is spelt out.
+func findLabel(words []string) (string, error) {
+	const longest = 5 // words, as in Alpha and beta proteins (a/b)
+	if isSCOPCode(words[0]) {
+		return words[0], nil
+	}
+	var spelt, bare []string
+	for i := 0; i < len(words); i++ {
+		for n := min(longest, len(words)-i); n > 0; n-- {
+			phrase := strings.Join(words[i:i+n], " ")
+			if _, err := Parse(phrase); err != nil && !(n == 1 && isSCOPCode(phrase)) {
+				continue
+			}
+			if lower := strings.ToLower(phrase); strings.ContainsAny(lower, "/+.") || strings.HasPrefix(lower, "all") || strings.HasPrefix(lower, "mainly") {
+				spelt = append(spelt, phrase)
+			} else if i == 0 || len(phrase) > 1 {
+				bare = append(bare, phrase)
+			}
+			i += n - 1
+			break
+		}
+	}
+	switch {
+	case len(spelt) == 1, len(spelt) > 1 && strings.HasPrefix(spelt[0], words[0]):
+		return spelt[0], nil
+	case len(spelt) == 0 && len(bare) == 1 && strings.HasPrefix(bare[0], words[0]):
+		return bare[0], nil
+	}
+	return "", fmt.Errorf("%.60q does not name one class; want %s, or SCOP's letters a to d, after the name", strings.Join(words, " "), strings.Join(Names[:], ", "))
 }
 
 // columns locates the cells of a table. A missing one is -1.
-type columns struct {
-	delimiter                    rune
-	id, sequence, class, cluster int
-}
+type columns struct{ id, sequence, class, cluster int }
 
-func (c columns) split(line string) []string {
-	if c.delimiter == ' ' {
-		line = strings.Join(strings.Fields(line), " ")
-	}
-	reader := csv.NewReader(strings.NewReader(line))
-	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = c.delimiter, true, c.delimiter != '\t'
-	cells, _ := reader.Read() // with lazy quotes, one line cannot be malformed
-	return cells
-}
-
-func findColumns(line string) (c columns, ok bool) {
-	for _, c.delimiter = range "\t;,| " {
-		cells := c.split(strings.ToLower(line))
-		ending := func(words ...string) int {
-			return slices.IndexFunc(cells, func(cell string) bool {
-				return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(strings.TrimSpace(cell), word) })
-			})
-		}
-		c.id, c.sequence, c.class, c.cluster = ending("id", "name"), ending("sequence", "seq"), ending("class", "sccs"), ending("cluster")
-		if c.sequence >= 0 && c.class >= 0 {
-			return c, true
+// findColumns prefers a whole heading, and otherwise takes one that ends in the
+// word. It fails if two could be the class, as the true and a predicted one could.
+func findColumns(h headed.Headings) (c columns, err error) {
+	endsIn := func(words ...string) func(string) bool {
+		return func(heading string) bool {
+			return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(heading, word) })
 		}
 	}
-	return c, false
+	find := func(whole []string, endings ...string) int {
+		if place := h.Find(whole...); place >= 0 {
+			return place
+		}
+		return slices.IndexFunc(h, endsIn(endings...))
+	}
+	classes := []string{"class", "sccs", "label"}
+	c = columns{
+		id:       find([]string{"id", "name", "domain", "entry", "accession", "pdb", "protein"}, " id", "_id", "pdbid", "name"),
+		sequence: find([]string{"sequence", "seq", "residues"}, "sequence", "seq"),
+		class:    find(classes[:2], classes...),
+		cluster:  find([]string{"cluster"}, "cluster"),
+	}
+	if c.class >= 0 && h.Find(classes[:2]...) < 0 {
+		if other := slices.IndexFunc(h[c.class+1:], endsIn(classes...)); other >= 0 {
+			err = fmt.Errorf("both %q and %q could hold the class; head the true one class", h[c.class], h[c.class+1+other])
+		}
+	}
+	return c, err
 }
 
 func readTable(text, file string) ([]Domain, error) {
-	var (
-		domains []Domain
-		layout  columns
-		headed  bool
-		number  int
-	)
-	for line := range strings.Lines(text) {
-		if number++; strings.Trim(line, " \t\n,;|\"") == "" || line[0] == '#' {
-			continue
-		}
-		if !headed {
-			layout, headed = findColumns(line) // whatever comes before is a title
-			continue
-		}
-		switch d, err := layout.domain(line, len(domains)+1); {
+	headings, rows := headed.Split(text, func(h headed.Headings) bool {
+		c, _ := findColumns(h)
+		return c.sequence >= 0 && c.class >= 0
+	})
+	layout, err := findColumns(headings)
+	if err != nil {
+		return nil, &input.ParseError{File: file, Err: err}
+	}
+	var domains []Domain
+	for _, row := range rows {
+		switch d, err := layout.domain(row, len(domains)+1); {
 		case err == nil:
 			domains = append(domains, d)
 		case !errors.Is(err, errOtherClass):
-			return nil, &input.ParseError{File: file, Line: number, Err: err}
+			return nil, &input.ParseError{File: file, Line: row.Line, Err: err}
 		}
 	}
 	return domains, nil
 }
 
-func (c columns) domain(line string, place int) (d Domain, err error) {
-	cells := c.split(line)
-	cell := func(i int) string {
-		if i < 0 || i >= len(cells) {
-			return ""
-		}
-		return strings.TrimSpace(cells[i])
-	}
-	if d.ID = cell(c.id); d.ID == "" {
+func (c columns) domain(row table.Row, place int) (d Domain, err error) {
+	if d.ID = row.Cell(c.id); d.ID == "" {
 		d.ID = fmt.Sprintf("sequence%d", place)
 	}
-	if d.Residues, err = protein.ParseResidues(cell(c.sequence)); err != nil {
+	if d.Residues, err = protein.ParseResidues(row.Cell(c.sequence)); err != nil {
 		return d, err
-	} else if d.Residues == "" {
+	} else if d.Residues == "" || row.Cell(c.sequence) == "NA" {
 		return d, errors.New("the sequence is empty; fill it in or delete the row")
 	}
-	if err = d.setLabel(cell(c.class)); cell(c.cluster) != "" {
-		d.Cluster = cell(c.cluster)
+	if row.Cell(c.cluster) != "NA" {
+		d.Cluster = row.Cell(c.cluster)
 	}
+	err = d.setLabel(row.Cell(c.class))
 	return d, err
 }

@@ -10,7 +10,9 @@ import (
 	"unicode"
 
 	"pleat/internal/input"
+	"pleat/internal/table"
 	"pleat/sequence/protein"
+	"pleat/vsm/internal/headed"
 )
 
 // Ranges holds the spans to call, by sequence id. Those under "" serve every other sequence.
@@ -43,33 +45,22 @@ func ParseRanges(text string) (Ranges, error) {
 	return Ranges{"": spans}, err
 }
 
-// ReadRanges reads a table with the headings id, start and end, or else lines
-// that give an id and then ranges, as "p1 5 20" or "p1 5-20,31-44".
+// ReadRanges reads a table with the headings id, start and end, a GFF file, a BED
+// file that is named so, or else lines that give an id and then ranges, as
+// "p1 5 20", "p1:5-20" or "p1 5-20,31-44".
 func ReadRanges(r io.Reader, file string) (Ranges, error) {
-	text, err := input.ReadText(r, file, input.MaxFile)
+	text, err := headed.ReadText(r, file, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}
-	lines := strings.Split(text, "\n")
-	heading := slices.IndexFunc(lines, func(line string) bool { return rangeColumns(line) != nil })
-	var columns []int
-	if heading >= 0 {
-		columns = rangeColumns(lines[heading])
-	}
 	ranges := Ranges{}
-	for i := heading + 1; i < len(lines); i++ {
-		fields := rangeFields(lines[i])
-		if len(fields) == 0 || fields[0][0] == '#' || len(ranges) == 0 && !strings.ContainsFunc(lines[i], unicode.IsDigit) {
-			continue
-		}
-		if columns != nil && len(fields) > slices.Max(columns) {
-			fields = []string{fields[columns[0]], fields[columns[1]], fields[columns[2]]}
-		}
-		spans, err := parseSpans(fields[1:])
+	for _, row := range rangeRows(text, file) {
+		spans, err := parseSpans(row.Cells[1:])
 		if err != nil {
-			return nil, &input.ParseError{File: file, Line: i + 1, Err: err}
+			return nil, &input.ParseError{File: file, Line: row.Line, Err: err}
 		}
-		ranges[fields[0]] = append(ranges[fields[0]], spans...)
+		id := strings.TrimPrefix(row.Cells[0], ">")
+		ranges[id] = append(ranges[id], spans...)
 	}
 	if len(ranges) == 0 {
 		return nil, input.Errorf(file, 0, "the file holds no ranges; want an id, a first and a last residue on each line")
@@ -77,14 +68,64 @@ func ReadRanges(r io.Reader, file string) (Ranges, error) {
 	return ranges, nil
 }
 
-// rangeColumns returns the places of id, start and end in a line of headings, and nil for any other line.
-func rangeColumns(line string) []int {
-	fields := rangeFields(strings.ToLower(line))
-	columns := []int{max(0, slices.Index(fields, "id")), slices.Index(fields, "start"), slices.Index(fields, "end")}
-	if slices.Min(columns) < 0 {
-		return nil
+// rangeRows returns rows of an id and the positions that go with it.
+func rangeRows(text, file string) []table.Row {
+	locate := func(h headed.Headings) (id, start, end int) {
+		id = h.Find("id", "protein", "accession", "entry", "seqid", "protein_id", "sequence_id", "name")
+		if id < 0 {
+			id = slices.IndexFunc(h, func(heading string) bool { return heading != "" })
+		}
+		return id, h.Find("start", "from", "begin", "first"), h.Find("end", "to", "stop", "last")
 	}
-	return columns
+	headings, rows := headed.Split(text, func(h headed.Headings) bool {
+		_, start, end := locate(h)
+		return start >= 0 && end >= 0
+	})
+	if headings == nil {
+		return unheadedRows(text, strings.HasPrefix(text, "##gff-version"), strings.HasSuffix(strings.TrimSuffix(strings.ToLower(file), ".gz"), ".bed"))
+	}
+	id, start, end := locate(headings)
+	if id == start || id == end {
+		id = -1 // the ranges serve every sequence
+	}
+	for i, row := range rows {
+		rows[i].Cells = []string{row.Cell(id), row.Cell(start), row.Cell(end)}
+		if row.Cell(id) == "" && i > 0 { // a spreadsheet may give an id once, for a run of rows
+			rows[i].Cells[0] = rows[i-1].Cells[0]
+		}
+	}
+	return rows
+}
+
+func unheadedRows(text string, gff, bed bool) (rows []table.Row) {
+	isRanges := func(field string) bool { return strings.Trim(field, "0123456789-–.") == "" }
+	text, _, _ = strings.Cut(text, "\n##FASTA")
+	for i, line := range strings.Split(text, "\n") {
+		row := table.Row{Line: i + 1, Cells: rangeFields(line)}
+		if len(row.Cells) == 0 || row.Cells[0][0] == '#' || rows == nil && !strings.ContainsFunc(line, unicode.IsDigit) || bed && row.Cells[0] == "track" {
+			continue
+		}
+		first := row.Cells[0]
+		switch colon := strings.LastIndexByte(first, ':'); {
+		case gff:
+			row.Cells = strings.Split(line, "\t")
+			row.Cells = []string{first, row.Cell(3), row.Cell(4)}
+		case bed: // it counts from 0, and leaves out the end
+			start := row.Cell(1)
+			if n, err := strconv.Atoi(start); err == nil {
+				start = strconv.Itoa(n + 1)
+			}
+			row.Cells = []string{first, start, row.Cell(2)}
+		case isRanges(first) && strings.ContainsAny(first, "-–"):
+			row.Cells = slices.Insert(row.Cells, 0, "")
+		case colon > 0 && len(row.Cells) == 1:
+			row.Cells = []string{first[:colon], first[colon+1:]}
+		case len(row.Cells) > 2 && !strings.ContainsFunc(row.Cells[len(row.Cells)-1], unicode.IsDigit):
+			row.Cells = row.Cells[:len(row.Cells)-1] // a state
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // Of returns a sequence's spans, whose states are Masked.

@@ -58,8 +58,21 @@ func TestTypicalWords(t *testing.T) {
 
 func TestRanges(t *testing.T) {
 	want := []protein.Segment{{State: 'X', Start: 0, End: 3}, {State: 'X', Start: 4, End: 5}}
-	for _, text := range []string{"id,start,end\r\np,1,3\r\nq,2,9\r\np,5,5", "p 1-3, 5..5\n", "Made in 2020\nend\tid\tkind\tstart\n3.0\tp\tx\t1\n5\tp\ty\t5\n"} {
-		ranges, err := ReadRanges(strings.NewReader(text), "f")
+	for name, text := range map[string]string{
+		"csv":          "id,start,end\r\np,1,3\r\nq,2,9\r\np,5,5",
+		"list":         "p 1-3, 5..5\n",
+		"titled":       "Made in 2020\nend\tid\tkind\tstart\n3.0\tp\tx\t1\n5\tp\ty\t5\n",
+		"notes":        "protein,note,from,to\np,helix 1 2,1,3\np,,5,5\n",
+		"merged":       "id,start,end\np,1,3\n,5,5\nq,2,9\n",
+		"pandas":       ",chain,start,end\n0,p,1,3\n1,p,5,5\n",
+		"R":            "\"id\" \"start\" \"end\"\n\"1\" \"p\" 1 3\n\"2\" \"p\" 5 5\n",
+		"regions":      "p:1-3\n>p 5 5 helix\n",
+		"no ids":       "1-3\n5-5\n",
+		"no id column": "start;end\n1;3\n5;5\n",
+		"gff":          "##gff-version 3\np\tus\tBeta strand\t1\t3\t.\t.\t.\t.\np\tus\tTurn\t5\t5\t.\t.\t.\tNote=a b\n",
+		"f.bed":        "track name=v2\np\t0\t3\th1\t900\np\t4\t5\n",
+	} {
+		ranges, err := ReadRanges(strings.NewReader(text), name)
 		if got, _ := ranges.Of(protein.Sequence{ID: "p", Residues: "ACDEF"}); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)
 		}
