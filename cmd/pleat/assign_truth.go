@@ -57,28 +57,24 @@ type truthFile struct {
 
 // readTruth goes by a file's content, so that it can be piped.
 func readTruth(r io.Reader, name string) (truth truthFile, err error) {
-	text, err := input.Text(r)
+	head, r, err := input.Head(r, name, input.BufferSize)
 	if err != nil {
-		return truth, &input.ParseError{File: name, Err: err}
-	}
-	head, err := text.Peek(input.BufferSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return truth, &input.ParseError{File: name, Err: err}
+		return truth, err
 	}
 	switch {
-	case dssp.IsClassic(string(head)):
+	case dssp.IsClassic(head):
 		truth.fromStructure = true
-		truth.chains, err = dssp.ReadClassic(text, name)
-	case structure.HasExtension(name), regexp.MustCompile(`(?m)^(ATOM  |HEADER |REMARK |data_)`).Match(head):
+		truth.chains, err = dssp.ReadClassic(r, name)
+	case structure.HasExtension(name), regexp.MustCompile(`(?m)^(ATOM  |HEADER |REMARK |data_)`).MatchString(head):
 		var assigned analysis.Assigned
-		if assigned, err = analysis.ReadStructure(text, name); err == nil {
+		if assigned, err = analysis.ReadStructure(r, name); err == nil {
 			truth.fromStructure, truth.warnings = true, assigned.Structure.Warnings
 		}
 		for _, chain := range assigned.Chains {
 			truth.chains = append(truth.chains, chain.Chain)
 		}
 	default:
-		truth.chains, err = protein.ReadChains(text, name)
+		truth.chains, err = protein.ReadChains(r, name)
 	}
 	return truth, err
 }

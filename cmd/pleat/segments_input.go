@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -77,21 +76,16 @@ func (in *segmentsInput) open(ctx context.Context, path string) (source analysis
 
 // read returns the chains of a labelled file. For any other it readies the FASTA reader.
 func (in *segmentsInput) read(file io.ReadCloser, name string) (chains []protein.Chain, err error) {
-	text, err := input.Text(file)
-	if err != nil {
-		return nil, &input.ParseError{File: name, Err: err}
-	}
 	const longestRecord = 3 * protein.MaxResidues
-	buffered := bufio.NewReaderSize(text, longestRecord)
-	start, err := buffered.Peek(longestRecord)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, &input.ParseError{File: name, Err: err}
+	head, whole, err := input.Head(file, name, longestRecord)
+	if err != nil {
+		return nil, err
 	}
-	if segments.IsLabelled(string(start)) {
+	if segments.IsLabelled(head) {
 		defer file.Close()
-		return protein.ReadChains(buffered, name)
+		return protein.ReadChains(whole, name)
 	}
-	if in.reader, err = protein.NewFASTAReader(buffered, name); err == nil {
+	if in.reader, err = protein.NewFASTAReader(whole, name); err == nil {
 		in.file, in.reader.ForceProtein, in.reader.Warn = file, in.forceProtein, in.app.warn
 	}
 	return nil, err

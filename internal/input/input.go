@@ -62,6 +62,21 @@ func Text(r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(decode(unpacked), BufferSize), nil
 }
 
+// Head returns up to size bytes of r as Text gives them, for choosing a reader,
+// and all of r as it was. A reader needs that to measure gzip before it holds it.
+func Head(r io.Reader, file string, size int) (head string, whole io.Reader, err error) {
+	var taken bytes.Buffer
+	var start []byte
+	text, err := Text(io.TeeReader(r, &taken))
+	if err == nil {
+		start, err = io.ReadAll(io.LimitReader(text, int64(size)))
+	}
+	if err != nil {
+		return "", nil, &ParseError{File: file, Err: err}
+	}
+	return string(start), io.MultiReader(&taken, r), nil
+}
+
 func decode(r io.Reader) io.Reader {
 	return &unixLines{r: transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))}
 }

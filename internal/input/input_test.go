@@ -64,6 +64,17 @@ func TestReadTextRefuses(t *testing.T) {
 	}
 }
 
+func TestHeadLeavesTheFileAsItWas(t *testing.T) {
+	saved := packed("\ufeffa\r\n" + strings.Repeat("b", 1<<20))
+	head, whole, err := Head(iotest.OneByteReader(strings.NewReader(saved)), "f", 3)
+	if err != nil || head != "a\nb" {
+		t.Fatalf("got %q, %v", head, err)
+	}
+	if err := iotest.TestReader(whole, []byte(saved)); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestTextIsHeldOnce(t *testing.T) {
 	plain := strings.Repeat("a line\r\n", 1<<20)
 	for _, saved := range []string{plain, packed(plain)} {
