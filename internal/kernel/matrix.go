@@ -1,9 +1,9 @@
-// Package kernel holds the float32 inner loops of the neural networks, and all
-// of the project's assembly.
+// Package kernel holds the inner loops of the neural networks and of the search
+// for homologues, and all of the project's assembly.
 //
 // Every routine has a plain Go version. AVX2/FMA or NEON versions replace them
-// when the processor allows; they round differently, so results repeat exactly
-// on one kind of processor and to about 1e-6 between kinds.
+// when the processor allows; they round differently, so float32 results repeat
+// exactly on one kind of processor and to about 1e-6 between kinds.
 //
 // Operands of the wrong shape are bugs, and panic before any memory is touched.
 package kernel

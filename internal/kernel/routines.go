@@ -16,6 +16,8 @@ type routines struct {
 	filterGradient    func(dTaps, dy, x Matrix)
 	scan              func(y, value, gate Matrix, reverse bool)
 	scanGradient      func(dValue, dGate, dy, y, value, gate Matrix, reverse bool)
+	scoreWindows      func(scores []int16, query *Window, text []uint8, centres []int32, s *Substitutions, start int8)
+	scoreBands        func(bands []Band, query []uint8, s *Substitutions, g Gaps)
 
 	// spin does rounds of multiply-adds in registers alone, spinFlops operations
 	// in each. It is the peak that benchmarks compare with; plain Go has none.
@@ -36,6 +38,8 @@ var portable = routines{
 	filterGradient:    filterGradientGo,
 	scan:              scanGo,
 	scanGradient:      scanGradientGo,
+	scoreWindows:      scoreWindowsGo,
+	scoreBands:        scoreBandsGo,
 }
 
 var active = fastest()

@@ -22,6 +22,8 @@ func fastest() routines {
 		filterGradient:    filterGradientAVX2,
 		scan:              scanAVX2,
 		scanGradient:      scanGradientAVX2,
+		scoreWindows:      scoreWindowsInLanes,
+		scoreBands:        scoreBandsInLanes,
 		spin:              spinAVX2,
 		spinFlops:         12 * 8 * 2,
 	}

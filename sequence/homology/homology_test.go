@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pleat/eval/evaltest"
+	"pleat/internal/kernel"
 	"pleat/sequence/protein"
 )
 
@@ -103,7 +104,7 @@ func TestBestStretchHoldsBiogosAlignment(t *testing.T) {
 		}
 		query, target := draw("query"), draw("target")
 		_, want := alignLocally(query, target)
-		s, within := bestStretch(query, target, 0, 200), 0
+		s, within := bestStretch(query, target), 0
 		if s.score > 0 {
 			_, within = alignLocally(query[s.queryFrom:s.queryTo], target[s.targetFrom:s.targetTo])
 		}
@@ -119,8 +120,10 @@ func TestBandedScoreAgreesWithBiogo(t *testing.T) {
 		short := rapid.StringOfN(rapid.RuneFrom([]rune("WCAPX")), 1, 20, -1)
 		query, index := encode(protein.Residues(short.Draw(t, "query"))), newIndex(t, protein.Residues(short.Draw(t, "target")))
 		p := index.pieces[0]
-		_, want := alignLocally(query[wallWidth:len(query)-wallWidth], index.text[p.start:p.end])
-		if got := bandedScore(query, index.text, p, 0); got != want {
+		query, bands := query[wallWidth:len(query)-wallWidth], []kernel.Band{{Target: index.text[p.start:p.end]}}
+		_, want := alignLocally(query, bands[0].Target)
+		kernel.ScoreBands(bands, query, blosum62, gaps)
+		if got := bands[0].Score; got != want {
 			t.Fatalf("got %d, want %d", got, want)
 		}
 	})

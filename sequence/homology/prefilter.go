@@ -2,7 +2,11 @@ package homology
 
 import (
 	"cmp"
+	"maps"
+	"math"
 	"slices"
+
+	"pleat/internal/kernel"
 )
 
 // candidate is a piece of the library that may be related to a query.
@@ -19,44 +23,36 @@ const leastUngapped = 38
 // before limit in the text, the highest banded score first.
 func (x *Index) candidates(query []uint8, limit int) []candidate {
 	best := map[int]candidate{}
+	var scores []int16
 	for i := wallWidth; i < len(query)-wallWidth; i++ {
 		for shape := range shapes {
-			for _, position := range x.seeds.matches(query, i, shape) {
-				j := int(position)
-				if j >= limit {
-					break
-				}
-				if score := ungappedScore(query, x.text, i, j); score >= leastUngapped {
-					if p := x.pieceAt(j); score > best[p].score {
-						best[p] = candidate{p, j - i, score}
+			positions := x.seeds.matches(query, i, shape)
+			before, _ := slices.BinarySearch(positions, int32(limit))
+			scores = slices.Grow(scores[:0], before)[:before]
+			kernel.ScoreWindows(scores, windowAt(query, i), x.text, positions[:before], blosum62, math.MinInt8)
+			for n, score := range scores {
+				if score >= leastUngapped {
+					j := int(positions[n])
+					if p := x.pieceAt(j); int(score) > best[p].score {
+						best[p] = candidate{p, j - i, int(score)}
 					}
 				}
 			}
 		}
 	}
-	found := make([]candidate, 0, len(best))
-	for _, c := range best {
-		c.score = bandedScore(query, x.text, x.pieces[c.piece], c.diagonal)
-		found = append(found, c)
+	found, bands := slices.Collect(maps.Values(best)), make([]kernel.Band, len(best))
+	for n, c := range found {
+		p := x.pieces[c.piece]
+		bands[n] = kernel.Band{Target: x.text[p.start:p.end], Diagonal: c.diagonal + wallWidth - p.start}
+	}
+	kernel.ScoreBands(bands, query[wallWidth:len(query)-wallWidth], blosum62, gaps)
+	for n := range found {
+		found[n].score = bands[n].Score
 	}
 	slices.SortFunc(found, func(a, b candidate) int { return cmp.Or(b.score-a.score, a.piece-b.piece) })
 	return found
 }
 
-// ungappedScore returns the best score of a stretch through query[i] and
-// text[j] that reaches at most wallWidth residues each way.
-func ungappedScore(query, text []uint8, i, j int) int {
-	q, t := (*[2 * wallWidth]uint8)(query[i-wallWidth:]), (*[2 * wallWidth]uint8)(text[j-wallWidth:])
-	var left, right int
-	for k := range wallWidth {
-		left = max(0, left+substitution(q[k], t[k]))
-		right = max(0, right+substitution(q[2*wallWidth-1-k], t[2*wallWidth-1-k]))
-	}
-	return left + right
-}
-
-// bandedScore returns the best local score near one diagonal.
-func bandedScore(query, text []uint8, p piece, diagonal int) int {
-	const reach = 20
-	return bestStretch(query[wallWidth:len(query)-wallWidth], text[p.start:p.end], diagonal+wallWidth-p.start, reach).score
+func windowAt(codes []uint8, centre int) *kernel.Window {
+	return (*kernel.Window)(codes[centre-kernel.WindowReach:])
 }

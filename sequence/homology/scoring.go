@@ -7,6 +7,7 @@ import (
 	"github.com/biogo/biogo/align/matrix"
 	"github.com/biogo/biogo/alphabet"
 
+	"pleat/internal/kernel"
 	"pleat/sequence/protein"
 )
 
@@ -27,8 +28,11 @@ const (
 	letterOfCode = protein.AminoAcids + "X"
 )
 
-// blosum62 is indexed by code. Its size spares the compiler bounds checks.
-var blosum62 = func() (scores [32][256]int8) {
+var gaps = kernel.Gaps{Open: gapOpen, Extend: gapExtend}
+
+// blosum62 is indexed by code.
+var blosum62 = func() *kernel.Substitutions {
+	scores := new(kernel.Substitutions)
 	index := alphabet.Protein.LetterIndex()
 	for a := range wall + 1 {
 		for b := range wall + 1 {
@@ -45,7 +49,7 @@ var blosum62 = func() (scores [32][256]int8) {
 	return scores
 }()
 
-func substitution(a, b uint8) int { return int(blosum62[a%32][b]) }
+func substitution(a, b uint8) int { return int(blosum62[a][b]) }
 
 // tags matches what cloning vectors add to unrelated proteins: histidine,
 // T7, FLAG, Strep, myc and V5 tags, and thrombin, TEV and 3C sites.
@@ -69,7 +73,7 @@ func appendCodes(codes []uint8, residues protein.Residues) []uint8 {
 }
 
 // wallWidth is the furthest that any loop looks beyond a sequence unchecked.
-const wallWidth = 16
+const wallWidth = kernel.WindowReach
 
 func appendWall(codes []uint8) []uint8 {
 	for range wallWidth {

@@ -95,7 +95,7 @@ func (x *Index) align(codes []uint8, found candidate, c Criteria) (Hit, bool) {
 	queryPart := query[queryFrom:min(len(query), len(target)-shift+margin)]
 	targetPart := target[targetFrom:min(len(target), len(query)+shift+margin)]
 
-	s := bestStretch(queryPart, targetPart, 0, len(queryPart)+len(targetPart))
+	s := bestStretch(queryPart, targetPart)
 	hit := Hit{Target: p.sequence, Score: s.score, EValue: x.eValue(float64(s.score)*compositionScale(queryPart, targetPart), len(query))}
 	covers := func(querySpan, targetSpan int) bool {
 		hit.QueryCoverage, hit.TargetCoverage = float64(querySpan)/float64(len(query)), float64(targetSpan)/float64(p.end-p.start)

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"pleat/internal/kernel"
 	"pleat/sequence/protein"
 )
 
@@ -25,8 +26,16 @@ type Window struct {
 func (x *Index) NearestWindows(query protein.Residues, k int) iter.Seq2[int, []Window] {
 	return func(yield func(int, []Window) bool) {
 		codes, nearest := encode(query), make([]Window, 0, k+1)
+		var scores []int16
 		for i := range len(query) {
-			nearest = x.nearestTo(codes, i+wallWidth, k, nearest[:0])
+			window := narrowWindow(codes, i+wallWidth)
+			nearest = nearest[:0]
+			for shape := range shapes {
+				positions := x.seeds.matches(codes, i+wallWidth, shape)
+				scores = slices.Grow(scores[:0], len(positions))[:len(positions)]
+				kernel.ScoreWindows(scores, &window, x.text, positions, withoutWalls, 0)
+				nearest = keepBest(nearest, k, positions, scores)
+			}
 			for n, w := range nearest {
 				p := x.pieces[x.pieceAt(w.Centre)]
 				nearest[n] = Window{p.sequence, w.Centre - p.origin, w.Score}
@@ -38,28 +47,39 @@ func (x *Index) NearestWindows(query protein.Residues, k int) iter.Seq2[int, []W
 	}
 }
 
-// nearestTo gives each Centre as a position in the text.
-func (x *Index) nearestTo(codes []uint8, centre, k int, nearest []Window) []Window {
-	const width = 2*WindowReach + 1
-	var scores [width][32]int8
-	for place := range scores {
-		for code := range wall + 1 {
-			scores[place][code] = int8(substitution(min(codes[centre-WindowReach+place], unknown), min(code, unknown)))
+// ignored is the code of a place that is too far from the centre to count.
+const ignored = wall + 1
+
+// withoutWalls scores a wall as an unknown residue, and an ignored place as 0.
+var withoutWalls = func() *kernel.Substitutions {
+	scores := new(kernel.Substitutions)
+	for a := range wall + 1 {
+		for b := range wall + 1 {
+			scores[a][b] = blosum62[min(a, unknown)][min(b, unknown)]
 		}
 	}
-	for shape := range shapes {
-		for _, position := range x.seeds.matches(codes, centre, shape) {
-			w := Window{Centre: int(position)}
-			for place, code := range (*[width]uint8)(x.text[w.Centre-WindowReach:]) {
-				w.Score += int(scores[place][code%32])
-			}
-			rank := len(nearest)
-			for rank > 0 && nearest[rank-1].Score < w.Score {
-				rank--
-			}
-			if rank < k && !slices.Contains(nearest, w) { // both shapes can find one window
-				nearest = slices.Insert(nearest, rank, w)[:min(len(nearest)+1, k)]
-			}
+	return scores
+}()
+
+func narrowWindow(codes []uint8, centre int) kernel.Window {
+	window := *windowAt(codes, centre)
+	for place := range window {
+		if offset := place - kernel.WindowReach; max(offset, -offset) > WindowReach {
+			window[place] = ignored
+		}
+	}
+	return window
+}
+
+// keepBest merges the windows at positions in the text into nearest, up to k in all.
+func keepBest(nearest []Window, k int, positions []int32, scores []int16) []Window {
+	for n, score := range scores {
+		w, rank := Window{Centre: int(positions[n]), Score: int(score)}, len(nearest)
+		for rank > 0 && nearest[rank-1].Score < w.Score {
+			rank--
+		}
+		if rank < k && !slices.Contains(nearest, w) { // both shapes can find one window
+			nearest = slices.Insert(nearest, rank, w)[:min(len(nearest)+1, k)]
 		}
 	}
 	return nearest
