@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -35,12 +36,12 @@ const ModesInJSON = 30
 // WriteModes writes one view. JSON always has the singular values and the modes too.
 func WriteModes(w io.Writer, format Format, r analysis.MatrixModes, view ModesView) error {
 	if format == JSON {
-		return WriteJSON(w, modesJSON(r, view))
+		return writeModesJSON(w, r, view)
 	}
 	t := modesTables{r, 4}
 	if format == TSV {
 		t.digits = 8
-		return t.table(view).WriteTSV(w)
+		return t.writeTSV(w, view)
 	}
 	switch view {
 	case ModeValues:
@@ -59,6 +60,18 @@ func WriteModes(w io.Writer, format Format, r analysis.MatrixModes, view ModesVi
 type modesTables struct {
 	analysis.MatrixModes
 	digits int
+}
+
+// writeTSV writes a reconstruction in parts, since as text it is many times the size of the matrix.
+func (t modesTables) writeTSV(w io.Writer, view ModesView) (err error) {
+	if view != ModeReconstruction {
+		return t.table(view).WriteTSV(w)
+	}
+	step := 1 + 50_000/len(t.Matrix.Columns) // rows
+	for from := 0; from < len(t.Matrix.Rows) && err == nil; from += step {
+		err = t.reconstructed(from, min(from+step, len(t.Matrix.Rows))).WriteTSV(w)
+	}
+	return err
 }
 
 func (t modesTables) table(view ModesView) Table {
@@ -137,10 +150,14 @@ func (t modesTables) rows() Table {
 	return table
 }
 
-func (t modesTables) reconstruction() Table {
-	table := Table{Header: slices.Concat(t.Matrix.Headings, t.Matrix.Columns)}
-	for i, row := range t.Matrix.Rows {
-		table.Add(slices.Concat(row.Labels, t.numbers(modes.Reconstruct(t.Leading, i)...))...)
+func (t modesTables) reconstruction() Table { return t.reconstructed(0, len(t.Matrix.Rows)) }
+
+func (t modesTables) reconstructed(from, to int) (table Table) {
+	if from == 0 {
+		table.Header = slices.Concat(t.Matrix.Headings, t.Matrix.Columns)
+	}
+	for i := from; i < to; i++ {
+		table.Add(slices.Concat(t.Matrix.Rows[i].Labels, t.numbers(modes.Reconstruct(t.Leading, i)...))...)
 	}
 	return table
 }
@@ -195,29 +212,45 @@ func (t modesTables) translations() (sections []string) {
 	return sections
 }
 
-func modesJSON(r analysis.MatrixModes, view ModesView) any {
-	type row struct {
-		Labels         []string  `json:"labels"`
-		Coefficients   []float64 `json:"coefficients,omitempty"`
-		Contributions  []Number  `json:"contributions,omitempty"`
-		Reconstruction []float64 `json:"reconstruction,omitempty"`
+// writeModesJSON adds the rows one by one, for the views that have them.
+func writeModesJSON(w io.Writer, r analysis.MatrixModes, view ModesView) error {
+	if view != ModeRows && view != ModeReconstruction {
+		return WriteJSON(w, modesJSON(r))
 	}
-	var (
-		rows       []row
-		amplitudes [][]float64
-	)
+	var head strings.Builder
+	if err := WriteJSON(&head, modesJSON(r)); err != nil {
+		return err
+	}
+	frame := Frame{Head: strings.TrimSuffix(head.String(), "\n}\n") + ",\n  \"rows\": [\n    ", Separator: ",\n    ", Tail: "\n  ]\n}\n"}
+	return frame.Write(w, func(w io.Writer) error {
+		buffered := bufio.NewWriter(w)
+		for i, source := range r.Matrix.Rows {
+			var row struct {
+				Labels         []string  `json:"labels"`
+				Coefficients   []float64 `json:"coefficients"`
+				Contributions  []Number  `json:"contributions"`
+				Reconstruction []float64 `json:"reconstruction,omitempty"`
+			}
+			coefficients, contributions := r.Row(i)
+			row.Labels, row.Coefficients = source.Labels, coefficients
+			for _, share := range contributions {
+				row.Contributions = append(row.Contributions, Number(share))
+			}
+			if view == ModeReconstruction {
+				row.Reconstruction = modes.Reconstruct(r.Leading, i)
+			}
+			if _, err := buffered.Write(appendJSON([]byte(frame.Separator), row)); err != nil {
+				return err
+			}
+		}
+		return buffered.Flush()
+	})
+}
+
+func modesJSON(r analysis.MatrixModes) any {
+	var amplitudes [][]float64
 	for _, m := range r.Modes {
 		amplitudes = append(amplitudes, m.Amplitudes)
-	}
-	for i := 0; i < len(r.Matrix.Rows) && (view == ModeRows || view == ModeReconstruction); i++ {
-		coefficients, contributions := r.Row(i)
-		rows = append(rows, row{Labels: r.Matrix.Rows[i].Labels, Coefficients: coefficients})
-		for _, share := range contributions {
-			rows[i].Contributions = append(rows[i].Contributions, Number(share))
-		}
-		if view == ModeReconstruction {
-			rows[i].Reconstruction = modes.Reconstruct(r.Leading, i)
-		}
 	}
 	return struct {
 		Values       []float64           `json:"singular_values"`
@@ -235,9 +268,8 @@ func modesJSON(r analysis.MatrixModes, view ModesView) any {
 		Stability    []modes.Stability   `json:"stability,omitempty"`
 		Times        []float64           `json:"times,omitempty"`
 		Translations []modes.Translation `json:"translations,omitempty"`
-		Rows         []row               `json:"rows,omitempty"`
 	}{
 		r.Values, r.Shares, r.Shuffled, r.Highest, r.Above, r.Smooth, len(r.Matrix.Rows), r.Dropped, r.Filled,
-		r.Matrix.Headings, r.Matrix.Columns, amplitudes, r.Stability, r.Times.Values, r.Translations, rows,
+		r.Matrix.Headings, r.Matrix.Columns, amplitudes, r.Stability, r.Times.Values, r.Translations,
 	}
 }
