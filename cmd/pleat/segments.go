@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -78,14 +80,9 @@ func (c *segmentsCommand) run(cmd *cobra.Command, path string) (err error) {
 			return err
 		}
 	}
-	source, labelled, err := c.input.open(cmd.Context(), path)
+	source, err := c.input.open(cmd.Context(), path)
 	if err != nil {
 		return err
-	}
-	if !labelled && c.segmenter.Ranges == nil {
-		if c.segmenter.Predictor, err = analysis.SequenceMethods[0].Shipped(); err != nil {
-			return err
-		}
 	}
 	if !c.words && !c.together {
 		return c.writeCalls(cmd.Context(), source)
@@ -124,14 +121,10 @@ func (c *segmentsCommand) prepareModels(cmd *cobra.Command) error {
 
 // collect returns all the chains, labelled by prediction if their spans need that.
 func (c *segmentsCommand) collect(ctx context.Context, source analysis.ChainSource) (chains []protein.Chain, err error) {
-	label := c.segmenter.Label
-	if c.segmenter.Ranges != nil {
-		label = func(chain protein.Chain) (protein.Chain, error) { return chain, nil }
-	}
-	err = analysis.EachChain(ctx, c.threads, source, label, func(chain protein.Chain) error {
+	err = analysis.EachChain(ctx, c.threads, source, c.segmenter.Label, func(chain protein.Chain) error {
 		chains = append(chains, chain)
 		return nil
-	}, c.input.skip)
+	}, c.skip)
 	if err == nil && chains == nil {
 		err = errNothingWritten
 	}
@@ -140,31 +133,44 @@ func (c *segmentsCommand) collect(ctx context.Context, source analysis.ChainSour
 
 func (c *segmentsCommand) writeCalls(ctx context.Context, source analysis.ChainSource) error {
 	const mostShown, mostResidues = 6, 3000
+	type record struct {
+		analysis.SegmentedChain
+		text []byte
+	}
 	var shown []analysis.SegmentedChain
 	written, residues, unseen := 0, 0, maps.Clone(c.segmenter.Ranges)
 	delete(unseen, "")
-	err := c.out.write(func(w io.Writer) error {
-		return report.SegmentsFrame(c.out.format, c.neighbours).Write(w, func(w io.Writer) error {
-			err := analysis.EachChain(ctx, c.threads, source, c.segmenter.Call, func(chain analysis.SegmentedChain) error {
-				if delete(unseen, chain.ID); len(chain.Spans) == 0 {
-					return nil
-				}
-				if residues += len(chain.Residues); written == 0 || written < mostShown && residues <= mostResidues {
-					shown = append(shown, chain)
-				}
-				written++
-				_, err := w.Write(report.AppendSegments(nil, c.out.format, chain, c.neighbours))
-				return err
-			}, c.input.skip)
-			if err == nil && len(unseen) > 0 {
-				c.warn(fmt.Sprintf("there is no result for %d of the ids in %s, such as %q", len(unseen), c.input.rangesText, slices.Min(slices.Collect(maps.Keys(unseen)))))
+	call := func(chain protein.Chain) (r record, err error) {
+		if r.SegmentedChain, err = c.segmenter.Call(chain); err == nil {
+			r.text = report.AppendSegments(nil, c.out.format, r.SegmentedChain, c.neighbours)
+		}
+		return r, err
+	}
+	body := func(w io.Writer) error {
+		buffered := bufio.NewWriter(w)
+		err := analysis.EachChain(ctx, c.threads, source, call, func(r record) error {
+			if delete(unseen, r.ID); len(r.Spans) == 0 {
+				return nil
 			}
-			if err == nil && written == 0 {
-				return errNothingWritten
+			if residues += len(r.Residues); written == 0 || written < mostShown && residues <= mostResidues {
+				shown = append(shown, r.SegmentedChain)
 			}
+			written++
+			_, err := buffered.Write(r.text)
 			return err
-		})
-	})
+		}, c.skip)
+		if err = cmp.Or(buffered.Flush(), err); err != nil {
+			return err
+		}
+		if len(unseen) > 0 {
+			c.warn(fmt.Sprintf("there is no result for %d of the ids in %s, such as %q; an id is the first word of a header", len(unseen), c.input.rangesText, slices.Min(slices.Collect(maps.Keys(unseen)))))
+		}
+		if written == 0 {
+			return errNothingWritten
+		}
+		return nil
+	}
+	err := c.out.write(func(w io.Writer) error { return report.SegmentsFrame(c.out.format, c.neighbours).Write(w, body) })
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +20,6 @@ type segmentsInput struct {
 	*fastaFiles
 	rangesText string
 	predicted  bool
-	skipping   sync.Mutex // both the reader and the writer of a stream skip records
 }
 
 func (a *app) addSegmentsInput(cmd *cobra.Command) *segmentsInput {
@@ -31,12 +29,6 @@ func (a *app) addSegmentsInput(cmd *cobra.Command) *segmentsInput {
 	cmd.MarkFlagsMutuallyExclusive("ranges", "predicted")
 	in.fastaFiles = a.addFASTAFlags(cmd)
 	return in
-}
-
-func (in *segmentsInput) skip(err error) {
-	in.skipping.Lock()
-	defer in.skipping.Unlock()
-	in.app.skip(err)
 }
 
 // ranges returns nil without --ranges.
@@ -55,23 +47,23 @@ func (in *segmentsInput) ranges() (segments.Ranges, error) {
 }
 
 // open returns the chains of a FASTA file as a stream, or those of a 3line file or a data set.
-func (in *segmentsInput) open(ctx context.Context, path string) (source analysis.ChainSource, labelled bool, err error) {
+func (in *segmentsInput) open(ctx context.Context, path string) (source analysis.ChainSource, err error) {
 	var chains []protein.Chain
 	if file, err := in.app.open(path); errors.Is(err, fs.ErrNotExist) {
 		if chains, err = in.app.loadChains(ctx, path); err != nil {
-			return nil, false, err
+			return nil, err
 		}
 	} else if err != nil {
-		return nil, false, err
+		return nil, err
 	} else if chains, err = in.read(file, displayName(path)); err != nil || chains == nil {
-		return analysis.UnlabelledChains(in, in.skip), false, err
+		return analysis.UnlabelledChains(in, in.app.skip), err
 	}
 	if in.predicted {
 		for i := range chains {
 			chains[i].States = ""
 		}
 	}
-	return analysis.Each(chains), !in.predicted, nil
+	return analysis.Each(chains), nil
 }
 
 // read returns the chains of a labelled file. For any other it readies the FASTA reader.

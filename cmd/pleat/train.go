@@ -36,6 +36,9 @@ func (a *app) newTrainCommand() *cobra.Command {
 		if method.Join != nil {
 			addJuryFlags(cmd, settings)
 		}
+		if method.Name == "lsa" {
+			addWindowRankFlag(cmd, &settings.Rank)
+		}
 		if strings.HasPrefix(method.Name, "gor") {
 			cmd.Flags().BoolVar(&settings.Plain, "plain", false, "apply the published formula alone, with no filter or calibration")
 		}

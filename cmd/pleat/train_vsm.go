@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pleat/internal/analysis"
+	"pleat/sequence/protein"
 	"pleat/vsm/class"
 )
 
@@ -103,6 +104,10 @@ func (a *app) newTrainSegmentsCommand() *cobra.Command {
 	clusters = a.addClusterFlags(cmd).withValidationFold(cmd)
 	cmd.Flag("validation-fold").Usage = "learn only from this `FOLD` of --clusters, which the network was not trained on"
 	return cmd
+}
+
+func addWindowRankFlag(cmd *cobra.Command, rank *int) {
+	addParsed(cmd, rank, "rank", "lsa: the `NUMBER` of latent dimensions (default: all 20)", countUpTo(len(protein.AminoAcids)))
 }
 
 func oneMethod[S, M any](table analysis.Methods[S, M], names ...string) (method analysis.Method[S, M], err error) {

@@ -20,7 +20,7 @@ type Settings struct {
 	Seed    uint64
 	Threads int
 
-	Rank        int  // svd
+	Rank        int  // svd, lsa
 	FourClasses bool // svd
 
 	Reduction protein.Reduction // chou-fasman, gor, neighbours

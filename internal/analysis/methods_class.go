@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"pleat/sequence"
 	"pleat/sequence/homology"
 	"pleat/sequence/network"
 	"pleat/sequence/protein"
@@ -33,14 +34,18 @@ func newClassMethod(features class.Features, file, summary string) classMethod {
 	}
 }
 
-// networkStates predicts with the embedded network.
+// predictWithNetwork uses the embedded network, on which the embedded models of classes and segments were fitted.
+func predictWithNetwork(seq protein.Sequence, alphabet protein.Alphabet) (sequence.Prediction, error) {
+	model, err := embedded(network.Kind, network.Decode)
+	if err != nil {
+		return sequence.Prediction{}, err
+	}
+	return model.Predict(seq, alphabet)
+}
+
 func networkStates(alphabet protein.Alphabet) func(protein.Sequence) ([]float32, error) {
 	return func(seq protein.Sequence) ([]float32, error) {
-		model, err := embedded(network.Kind, network.Decode)
-		if err != nil {
-			return nil, err
-		}
-		p, err := model.Predict(seq, alphabet)
+		p, err := predictWithNetwork(seq, alphabet)
 		return p.Probabilities, err
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"pleat/sequence"
 	"pleat/sequence/protein"
 	"pleat/vsm/segments"
 )
@@ -23,42 +22,49 @@ type SegmentedChain struct {
 type Segmenter struct {
 	Models []Named[segments.Classifier]
 	// Ranges, unless nil, gives the spans. Otherwise they are the runs of a
-	// chain's labels, or if it has none, of what Predictor makes of it.
+	// chain's labels, or if it has none, of the network's prediction.
 	Ranges    segments.Ranges
-	Predictor sequence.Predictor
 	Reduction protein.Reduction
 }
 
-// Label returns a chain with its own states, or else with predicted ones.
+// Label returns a chain with its own states, or else with predicted ones unless there are Ranges.
 func (s Segmenter) Label(chain protein.Chain) (protein.Chain, error) {
-	if chain.States != "" {
+	if chain.States != "" || s.Ranges != nil {
 		return chain, nil
 	}
-	p, err := s.Predictor.Predict(chain.Sequence, protein.Three)
+	p, err := predictWithNetwork(chain.Sequence, protein.Three)
 	chain.States = p.States
 	return chain, err
 }
 
-func (s Segmenter) cut(chain protein.Chain) ([]protein.Segment, error) {
-	if s.Ranges != nil {
-		return s.Ranges.Of(chain.Sequence)
+// cut returns a chain's spans, and the network's probabilities if it was asked for them.
+func (s Segmenter) cut(chain protein.Chain) (spans []protein.Segment, probabilities []float32, err error) {
+	switch {
+	case s.Ranges != nil:
+		spans, err = s.Ranges.Of(chain.Sequence)
+		return spans, nil, err
+	case chain.States != "":
+		return segments.Spans(chain.States, s.Reduction), nil, nil
 	}
-	chain, err := s.Label(chain)
-	return segments.Spans(chain.States, s.Reduction), err
+	p, err := predictWithNetwork(chain.Sequence, protein.Three)
+	return segments.Spans(p.States, s.Reduction), p.Probabilities, err
 }
 
 // Call returns each model's calls on a chain's spans.
-func (s Segmenter) Call(chain protein.Chain) (c SegmentedChain, err error) {
-	c.Sequence = chain.Sequence
-	if c.Spans, err = s.cut(chain); err != nil {
-		return c, &protein.RecordError{ID: chain.ID, Err: err}
-	}
-	for _, m := range s.Models {
-		calls, err := m.Model.Classify(chain.Sequence, c.Spans)
-		if err != nil {
-			return c, &protein.RecordError{ID: chain.ID, Err: err}
+func (s Segmenter) Call(chain protein.Chain) (SegmentedChain, error) {
+	spans, probabilities, err := s.cut(chain)
+	c := SegmentedChain{Sequence: chain.Sequence, Spans: spans}
+	for i := 0; i < len(s.Models) && len(spans) > 0 && err == nil; i++ {
+		var calls []segments.Call
+		if regression, ok := s.Models[i].Model.(*segments.Regression); ok && probabilities != nil {
+			calls = regression.ClassifyPredicted(chain.Residues, probabilities, spans)
+		} else {
+			calls, err = s.Models[i].Model.Classify(chain.Sequence, spans)
 		}
-		c.Calls = append(c.Calls, Named[[]segments.Call]{m.Name, calls})
+		c.Calls = append(c.Calls, Named[[]segments.Call]{s.Models[i].Name, calls})
+	}
+	if err != nil {
+		return c, &protein.RecordError{ID: chain.ID, Err: err}
 	}
 	return c, nil
 }
@@ -67,7 +73,7 @@ func (s Segmenter) Call(chain protein.Chain) (c SegmentedChain, err error) {
 func (s *Segmenter) FitTogether(chains []protein.Chain) (err error) {
 	var queries []segments.Reference
 	for _, chain := range chains {
-		spans, _ := s.cut(chain) // Call reports a failure
+		spans, _, _ := s.cut(chain) // Call reports a failure
 		for _, span := range spans {
 			queries = append(queries, segments.Reference{Residues: chain.Residues[span.Start:span.End]})
 		}
@@ -86,7 +92,7 @@ func (s *Segmenter) FitTogether(chains []protein.Chain) (err error) {
 type ChainSource = func(send func(protein.Chain) error) error
 
 // UnlabelledChains returns the source of r's sequences. A bad record goes to skip.
-func UnlabelledChains(r SequenceReader, skip func(error)) ChainSource {
+func UnlabelledChains(r SequenceReader, skip func(...error)) ChainSource {
 	return func(send func(protein.Chain) error) error {
 		for {
 			seq, err := r.Read()
@@ -106,7 +112,7 @@ func UnlabelledChains(r SequenceReader, skip func(error)) ChainSource {
 }
 
 // EachChain passes what work makes of each chain to emit, in order. A chain on which it fails goes to skip.
-func EachChain[R any](ctx context.Context, threads int, source ChainSource, work func(protein.Chain) (R, error), emit func(R) error, skip func(error)) error {
+func EachChain[R any](ctx context.Context, threads int, source ChainSource, work func(protein.Chain) (R, error), emit func(R) error, skip func(...error)) error {
 	type outcome struct {
 		result R
 		err    error

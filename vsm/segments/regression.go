@@ -41,13 +41,12 @@ func (o RegressionOptions) Fit(ctx context.Context, chains []protein.Chain) (*Re
 	var rows [][]float64
 	var labels []int
 	for i := 0; i < len(chains) && ctx.Err() == nil; i += 1 + residues/enough {
-		spans := Spans(chains[i].States, o.Reduction)
-		described, err := r.describe(chains[i].Sequence, spans)
+		probabilities, err := r.predictStates(chains[i].Sequence)
 		if err != nil {
 			return nil, &protein.RecordError{ID: chains[i].ID, Err: err}
 		}
-		rows = append(rows, described...)
-		for _, span := range spans {
+		for _, span := range Spans(chains[i].States, o.Reduction) {
+			rows = append(rows, r.describe(chains[i].Residues, probabilities, span))
 			labels = append(labels, protein.Three.Index(span.State))
 		}
 	}
@@ -64,13 +63,28 @@ func (r *Regression) ReadsStates() bool { return r.states != nil }
 
 // Classify implements Classifier.
 func (r *Regression) Classify(seq protein.Sequence, spans []protein.Segment) ([]Call, error) {
-	rows, err := r.describe(seq, spans)
-	calls := make([]Call, len(rows))
-	for i, row := range rows {
-		p := r.model.Predict(row)
+	probabilities, err := r.predictStates(seq)
+	if err != nil {
+		return nil, err
+	}
+	return r.ClassifyPredicted(seq.Residues, probabilities, spans), nil
+}
+
+// ClassifyPredicted is Classify for a caller that has the model's StatePredictor's answer already.
+func (r *Regression) ClassifyPredicted(residues protein.Residues, probabilities []float32, spans []protein.Segment) []Call {
+	calls := make([]Call, len(spans))
+	for i, span := range spans {
+		p := r.model.Predict(r.describe(residues, probabilities, span))
 		calls[i] = Call{State: protein.Three[floats.MaxIdx(p)], Shares: p}
 	}
-	return calls, err
+	return calls
+}
+
+func (r *Regression) predictStates(seq protein.Sequence) ([]float32, error) {
+	if r.states == nil {
+		return nil, nil
+	}
+	return r.states(seq)
 }
 
 // The features, in the order that stored models depend on.
@@ -81,21 +95,12 @@ const (
 	stateFeatures = 5 * len(protein.Three)
 )
 
-func (r *Regression) describe(seq protein.Sequence, spans []protein.Segment) (rows [][]float64, err error) {
-	var probabilities []float32
+func (r *Regression) describe(residues protein.Residues, probabilities []float32, span protein.Segment) []float64 {
+	row := residueFeatures(residues, span)
 	if r.states != nil {
-		if probabilities, err = r.states(seq); err != nil {
-			return nil, err
-		}
+		row = appendStateFeatures(row, probabilities, span)
 	}
-	for _, span := range spans {
-		row := residueFeatures(seq.Residues, span)
-		if r.states != nil {
-			row = appendStateFeatures(row, probabilities, span)
-		}
-		rows = append(rows, row)
-	}
-	return rows, nil
+	return row
 }
 
 func residueFeatures(residues protein.Residues, span protein.Segment) []float64 {
