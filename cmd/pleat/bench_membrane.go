@@ -26,7 +26,7 @@ func (a *app) newBenchMembraneCommand() *cobra.Command {
 		Use:   "membrane --data SET",
 		Short: "Score predictors of membrane topology",
 		Long: `Score methods on the same folds, each refitted in every fold. On deeptmhmm that takes
-the hybrid about six minutes of processor time. The metric accuracy is the share of
+the hybrid several minutes. The metric accuracy is the share of
 proteins whose whole topology is right: the number of helices or strands, each within
 reach of the true one, their direction, and the presence of a signal peptide.
 

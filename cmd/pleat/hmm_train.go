@@ -47,7 +47,7 @@ The settings come from the file's "training" section, and the flags replace them
 	flags.IntVar(&c.given.Slack, "slack", 0, "residues that each boundary between labels may move")
 	flags.Float64Var(&c.given.Noise, "noise", 0, "shake the starting probabilities by about this much, such as 0.5; see --seed")
 	flags.IntVar(&c.given.Discriminative, "discriminative", 0, "passes that then raise P(labels | sequence)")
-	c.out = a.addHMMOutput(cmd, "write to `FILE`: YAML, or binary for predict --model if it ends in .model")
+	c.out = a.addHMMOutput(cmd, "write to `FILE`: YAML, or exact and binary if it ends in .model")
 	cmd.MarkFlagsOneRequired("data", "unlabelled")
 	return cmd
 }

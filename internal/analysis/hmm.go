@@ -1,10 +1,15 @@
 package analysis
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"regexp"
 
 	"pleat/hmm"
+	"pleat/internal/input"
+	"pleat/internal/modelfile"
 	"pleat/sequence/protein"
 )
 
@@ -43,6 +48,27 @@ func (d HMMDecoder) Decode(seq protein.Sequence) (HMMDecoding, error) {
 		decoded.Path, err = d.Model.DecodePosterior(decoded.Probabilities, allowed, decoder)
 	}
 	return decoded, err
+}
+
+// asModelFile returns data and its kind, unless it is a trained HMM's YAML, which it encodes first.
+func asModelFile(data []byte) (file []byte, kind string, err error) {
+	if kind, err = modelfile.KindOf(data); err == nil || !regexp.MustCompile(`(?m)^arcs *:`).Match(data) {
+		return data, kind, err
+	}
+	model, err := hmm.Read(bytes.NewReader(data), "")
+	if located, ok := errors.AsType[*input.ParseError](err); ok { // the caller names the file
+		if err = located.Err; located.Line > 0 {
+			err = fmt.Errorf("line %d: %w", located.Line, err)
+		}
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if !model.ReadsResidues() {
+		return nil, "", errors.New("this HMM is untrained; run pleat hmm train first")
+	}
+	file, err = model.Encode()
+	return file, hmm.FileKind, err
 }
 
 // HMMLengths is the length distribution of a label's runs or of a module.

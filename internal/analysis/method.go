@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"pleat/internal/modelfile"
 	"pleat/sequence/protein"
 )
 
@@ -105,7 +104,7 @@ type Named[M any] struct {
 
 // Open decodes a model file, which must belong to one of the methods.
 func (ms Methods[S, M]) Open(data []byte) (Named[M], error) {
-	kind, err := modelfile.KindOf(data)
+	data, kind, err := asModelFile(data)
 	if err != nil {
 		return Named[M]{}, err
 	}
