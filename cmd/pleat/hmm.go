@@ -92,6 +92,7 @@ func (a *app) loadHMMExamples(ctx context.Context, model *hmm.Model, names []str
 func (a *app) addHMMOutput(cmd *cobra.Command, usage string) *output {
 	out := &output{app: a}
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", usage)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return checkWritable(out.path) }
 	return out
 }
 

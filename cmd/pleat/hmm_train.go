@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -53,9 +52,6 @@ The settings come from the file's "training" section, and the flags replace them
 }
 
 func (c *hmmTrainCommand) run(cmd *cobra.Command, args []string) error {
-	if _, err := os.Stat(filepath.Dir(c.out.path)); err != nil { // before the work, not after it
-		return fmt.Errorf("cannot write %s: %w", c.out.path, err)
-	}
 	start, err := c.readHMM(args[0])
 	if err != nil {
 		return err

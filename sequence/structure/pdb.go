@@ -123,7 +123,7 @@ func (p *pdbParser) hasLongChainID(r record, s *site) bool {
 	if r[20] == ' ' || r[21] == ' ' {
 		return false
 	}
-	if id := string(r[20:22]); p.chainsSeen[id] || p.sequences[id] != nil {
+	if id := r[20:22]; p.chainsSeen[string(id)] || p.sequences[string(id)] != nil {
 		return true
 	}
 	continues := p.site != nil && p.site.Chain == s.Chain && (s.Number == p.site.Number || s.Number == p.site.Number+1)

@@ -290,6 +290,7 @@ func fuzzRead(t *testing.T, text string) {
 
 func FuzzPDB(f *testing.F) {
 	f.Add(seqres("MET LYS GLY VAL") + peptide("MET LYS - VAL") + "END\n")
+	f.Add("ATOM 1 N GLY A 1 0.000 0.000 0.000 1.00 90.00\n")
 	f.Fuzz(fuzzRead)
 }
 
