@@ -97,7 +97,7 @@ func StreamSequences(ctx context.Context, r SequenceReader, w io.Writer, threads
 	}
 	produce := func(send func([]record) error) error {
 		var batch []record
-		for size := 0; ; {
+		for size, sent := 0, 0; ; {
 			seq, err := r.Read()
 			if _, skippable := errors.AsType[*protein.RecordError](err); err != nil && !skippable {
 				if errors.Is(err, io.EOF) {
@@ -106,11 +106,13 @@ func StreamSequences(ctx context.Context, r SequenceReader, w io.Writer, threads
 				return errors.Join(send(batch), err)
 			}
 			const perRecord = 16 // in residues
-			if batch, size = append(batch, record{seq, err}), size+len(seq.Residues)+perRecord; size >= batchResidues {
+			batch, size = append(batch, record{seq, err}), size+len(seq.Residues)+perRecord
+			// Batches start small, so that a few slow records still keep every thread busy.
+			if size >= min(batchResidues, sent/(8*max(1, threads))) {
 				if err := send(batch); err != nil {
 					return err
 				}
-				batch, size = nil, 0
+				batch, size, sent = nil, 0, sent+size
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"pleat/sequence/protein"
 )
@@ -50,6 +51,27 @@ func TestInOrderStopsAnEndlessProducerWhenOutputFails(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+}
+
+// Each record waits for the other, so one batch of both would be a deadlock.
+func TestTwoShortRecordsKeepTwoThreadsBusy(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, err := protein.NewFASTAReader(strings.NewReader(">a\nMKV\n>b\nGW\n"), "f")
+		if err != nil {
+			t.Fatal(err)
+		}
+		meeting := make(chan struct{})
+		written, err := StreamSequences(t.Context(), r, io.Discard, 2, func(dst []byte, _ protein.Sequence) ([]byte, error) {
+			select {
+			case meeting <- struct{}{}:
+			case <-meeting:
+			}
+			return dst, nil
+		}, func(err error) { t.Error(err) })
+		if written != 2 || err != nil {
+			t.Errorf("got %d records, %v", written, err)
+		}
+	})
 }
 
 func TestStreamSequencesSkipsBadRecords(t *testing.T) {
