@@ -79,29 +79,39 @@ func (a alignment) profile(query *row) protein.Profile {
 			columns = append(columns, column)
 		}
 	}
-	counts, kinds := make([][protein.Unknown + 1]int32, len(columns)), make([]int32, len(columns))
+	// The last of each column's cells is for gaps and unknown residues.
+	const cells = protein.Unknown + 1
+	counts := make([][cells]int32, len(columns))
 	for _, r := range a {
 		for i, column := range columns {
-			k := protein.Index(r.letters[column]) // a gap is Unknown
-			if counts[i][k]++; counts[i][k] == 1 && k != protein.Unknown {
-				kinds[i]++
-			}
+			counts[i][protein.Index(r.letters[column])]++
+		}
+	}
+	shares := make([][cells]float32, len(columns))
+	for i := range counts {
+		kinds := int32(0)
+		for _, count := range counts[i][:protein.Unknown] {
+			kinds += min(count, 1)
+		}
+		for k, count := range counts[i][:protein.Unknown] {
+			shares[i][k] = 1 / float32(max(1, kinds*count))
+		}
+	}
+	sums, codes := make([][cells]float32, len(columns)), make([]uint8, len(columns))
+	for _, r := range a {
+		weight, residues := float32(0), 0
+		for i, column := range columns {
+			k := protein.Index(r.letters[column])
+			codes[i], weight, residues = uint8(k), weight+shares[i][k], residues+min(1, protein.Unknown-k)
+		}
+		weight /= float32(max(1, residues))
+		for i, k := range codes {
+			sums[i][k] += weight
 		}
 	}
 	profile := make(protein.Profile, len(columns))
-	for _, r := range a {
-		var weight, residues float32
-		for i, column := range columns {
-			if k := protein.Index(r.letters[column]); k != protein.Unknown {
-				weight += 1 / float32(kinds[i]*counts[i][k])
-				residues++
-			}
-		}
-		for i, column := range columns {
-			if k := protein.Index(r.letters[column]); k != protein.Unknown {
-				profile[i][k] += weight / residues
-			}
-		}
+	for i := range profile {
+		profile[i] = protein.Frequencies(sums[i][:])
 	}
 	profile.Normalise(query.residues())
 	return profile

@@ -149,7 +149,7 @@ func (f *File) Profile(seq protein.Sequence) (protein.Profile, error) {
 		return f.ready.Profile, nil
 	}
 	for _, r := range f.alignment {
-		if compare(r.residues(), seq.Residues) == "" {
+		if len(r.letters)-bytes.Count(r.letters, []byte{gap}) == len(seq.Residues) && r.residues().FirstDifference(seq.Residues) < 0 {
 			return f.alignment.profile(r), nil
 		}
 	}
