@@ -15,7 +15,7 @@ import (
 )
 
 // Rule says how the members' answers are combined. The zero value takes the
-// mean of their probabilities.
+// mean of their probabilities, and smooths three states.
 type Rule struct {
 	// Vote counts each member's state, and uses probabilities only to break
 	// ties. The jury's probabilities are then shares of the vote, and are not calibrated.
@@ -107,6 +107,9 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	probabilities := make([]float32, len(sums))
 	for k, sum := range sums {
 		probabilities[k] = float32(sum / total)
+	}
+	if alphabet == protein.Three && !m.rule.Vote {
+		return sequence.Smoothed(probabilities), nil
 	}
 	return sequence.FromProbabilities(alphabet, probabilities), nil
 }

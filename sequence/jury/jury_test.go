@@ -46,6 +46,20 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestAJuryOfOneAgreesWithItsSmoothedMember(t *testing.T) {
+	member, err := gor.Options{Version: 1}.Fit(t.Context(), evaltest.Simulate(1, 20))
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, _ := New(Rule{}, member)
+	for _, chain := range evaltest.Simulate(2, 20) {
+		got, want := evaltest.Predict(t, model, chain.Residues, protein.Three), evaltest.Predict(t, member, chain.Residues, protein.Three)
+		if got.States != want.States {
+			t.Fatalf("got %s, want %s", got.States, want.States)
+		}
+	}
+}
+
 func TestThreeStateMembersSitOutEight(t *testing.T) {
 	mixed, _ := New(Rule{}, leansHelix, opinion{0, 0, 0, 0, 0, 1, 0, 0})
 	if p := evaltest.Predict(t, mixed, "A", protein.Eight); p.States != "T" || p.Row(0)[5] != 1 {
