@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"pleat/internal/atomicfile"
+	"pleat/internal/input"
 	"pleat/sequence/network"
 	"pleat/sequence/profile"
 	"pleat/sequence/protein"
@@ -117,7 +118,7 @@ func (f *networkFlags) settle() (o network.Options, err error) {
 }
 
 func readNetwork(r io.Reader, name string) (*network.Model, error) {
-	data, err := io.ReadAll(r)
+	data, err := input.ReadBytes(r, name, input.MaxFile)
 	if err != nil {
 		return nil, err
 	}
