@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,7 +46,10 @@ type sheet struct {
 	Layout
 	headings []string // nil if there are none
 	rows     []table.Row
-	width    int // of most rows
+	width    int     // of most rows
+	piece    int     // bytes that are split at a time
+	rest     *pieces // of the file, after rows
+	warnings []string
 }
 
 // Read reads delimited text or the first sheet of a workbook. Columns of text
@@ -55,46 +59,91 @@ func (l Layout) Read(r io.Reader, file string) (Matrix, error) {
 	if err != nil {
 		return Matrix{}, err
 	}
-	tables, err := table.Read(data, file, input.MaxFile)
-	if err != nil {
-		return Matrix{}, err
+	const piece, large = 1 << 18, 1 << 24 // bytes
+	if len(data) > large {
+		defer runtime.GC() // so that the analysis reuses the file's memory
 	}
-	s := sheet{Table: tables[0], Layout: l}
-	if len(tables) > 1 {
+	return l.read(data, file, piece)
+}
+
+// errUnsettled reports that the start of a file does not show its layout.
+var errUnsettled = errors.New("more of the file must be seen")
+
+// read works out the layout from the first few pieces, or as many more as that takes.
+func (l Layout) read(data []byte, file string, piece int) (m Matrix, err error) {
+	const growth = 16
+	var s sheet
+	err = errUnsettled
+	for start := growth * piece; errors.Is(err, errUnsettled); start *= growth {
+		s = sheet{Layout: l, piece: piece}
+		if err = s.open(data, file, start); err == nil {
+			m, err = s.matrix()
+		}
+	}
+	for i := 0; i < len(s.warnings) && l.Warn != nil; i++ {
+		l.Warn(s.warnings[i])
+	}
+	return m, err
+}
+
+func (s *sheet) open(data []byte, file string, size int) error {
+	const enough = 8 // rows
+	tables, rest, err := openPieces(data, file, size)
+	if err != nil {
+		return err
+	}
+	if s.Table, s.rest = tables[0], rest; len(tables) > 1 {
 		s.warnf(0, "only this, the first sheet, is read")
 	}
-	if s.dropComments(); len(s.rows) > 1 && s.width > 1 {
+	s.width = commonestWidth(s.Rows)
+	if s.rows = s.withoutComments(s.Rows); rest.done() {
+		s.dropFootnotes()
+	}
+	if len(s.rows) > 1 && s.width > 1 {
 		s.findHeadings()
+	}
+	if len(s.rows) > 0 && s.rows[0].Cell(0) == "EWEIGHT" { // of Cluster's PCL files
+		s.rows = s.rows[1:]
+	}
+	switch {
+	case !rest.done() && (len(s.rows) < enough || s.width < 2):
+		return errUnsettled
+	case len(s.rows) < 2 || s.width < 2:
+		return input.Errorf(s.File, 0, "want a table of numbers with at least two rows and two columns")
+	case rest.done():
 		s.dropSummaries()
 	}
-	if len(s.rows) < 2 || s.width < 2 {
-		return Matrix{}, input.Errorf(s.File, 0, "want a table of numbers with at least two rows and two columns")
-	}
 	s.width = max(s.width, len(s.headings))
-	return s.matrix()
+	return nil
 }
 
 func (s *sheet) warnf(line int, format string, args ...any) {
-	if s.Warn != nil {
-		s.Warn(input.Errorf(s.File, line, format, args...).Error())
-	}
+	s.warnings = append(s.warnings, input.Errorf(s.File, line, format, args...).Error())
 }
 
-// dropComments drops them and the metadata of a GEO series matrix, and finds the width.
-func (s *sheet) dropComments() {
-	s.rows = slices.DeleteFunc(s.Rows, func(row table.Row) bool { return strings.HasPrefix(row.Cell(0), "!") })
+// isMetadata reports a line that describes a GEO series matrix.
+func isMetadata(row table.Row) bool { return strings.HasPrefix(row.Cell(0), "!") }
+
+func commonestWidth(rows []table.Row) (width int) {
 	counts := map[int]int{}
-	for _, row := range s.rows {
-		if n := len(row.Cells); n > 1 && row.Cell(0) != "#" {
-			if counts[n]++; counts[n] > counts[s.width] || counts[n] == counts[s.width] && n > s.width {
-				s.width = n
+	for _, row := range rows {
+		if n := len(row.Cells); n > 1 && row.Cell(0) != "#" && !isMetadata(row) {
+			if counts[n]++; counts[n] > counts[width] || counts[n] == counts[width] && n > width {
+				width = n
 			}
 		}
 	}
-	s.rows = slices.DeleteFunc(s.rows, func(row table.Row) bool {
-		return strings.HasPrefix(row.Cell(0), "#") && len(s.uncommented(row).Cells) != s.width
+	return width
+}
+
+func (s *sheet) withoutComments(rows []table.Row) []table.Row {
+	return slices.DeleteFunc(rows, func(row table.Row) bool {
+		return isMetadata(row) || strings.HasPrefix(row.Cell(0), "#") && len(s.uncommented(row).Cells) != s.width
 	})
-	for len(s.rows) > 0 && len(s.rows[len(s.rows)-1].Cells) == 1 { // footnotes
+}
+
+func (s *sheet) dropFootnotes() {
+	for len(s.rows) > 0 && len(s.rows[len(s.rows)-1].Cells) == 1 {
 		s.rows = s.rows[:len(s.rows)-1]
 	}
 }
@@ -114,9 +163,6 @@ func summaries(n int, name func(i int) string) (count int) {
 }
 
 func (s *sheet) dropSummaries() {
-	if len(s.rows) > 0 && s.rows[0].Cell(0) == "EWEIGHT" { // of Cluster's PCL files
-		s.rows = s.rows[1:]
-	}
 	if kept := len(s.rows) - summaries(len(s.rows), func(i int) string { return s.rows[i].Cell(0) }); kept < len(s.rows) {
 		s.warnf(s.rows[kept].Line, "the rows from %q on are left out as a summary of the others; rename them if they are data", s.rows[kept].Cell(0))
 		s.rows = s.rows[:kept]
@@ -124,8 +170,10 @@ func (s *sheet) dropSummaries() {
 }
 
 func (s *sheet) matrix() (Matrix, error) {
-	labels, values := s.sortColumns()
-	if len(values) < 2 {
+	labels, values, blank := s.sortColumns()
+	if len(values) < 2 && !s.rest.done() && blank != nil {
+		return Matrix{}, errUnsettled
+	} else if len(values) < 2 {
 		return Matrix{}, input.Errorf(s.File, 0, "want at least two columns of numbers after the labels, and there are %d; --labels says how many columns are labels", len(values))
 	}
 	m := Matrix{File: s.File, Headings: s.names(labels, "label"), Columns: s.names(values, "")}
@@ -134,7 +182,9 @@ func (s *sheet) matrix() (Matrix, error) {
 	}
 	if s.Columns != nil {
 		places, err := m.Places(s.Columns)
-		if err != nil {
+		if err != nil && !s.rest.done() && blank != nil {
+			return m, errUnsettled
+		} else if err != nil {
 			return m, err
 		} else if len(places) < 2 {
 			return m, errors.New("modes need at least two columns")
@@ -144,10 +194,34 @@ func (s *sheet) matrix() (Matrix, error) {
 		s.warnf(0, "the columns from %q on are left out as a summary of the others; name them in --columns if they are data", m.Columns[kept])
 		m.Columns, values = m.Columns[:kept], values[:kept]
 	}
-	if len(s.rows)*len(values) > input.MaxFile/8 {
-		return Matrix{}, input.Errorf(s.File, 0, "%d rows of %d values are over the limit of %d MB", len(s.rows), len(values), input.MaxFile>>20)
+	rows := len(s.rows)
+	if !s.rest.done() {
+		rows += max(0, s.rest.most-s.rest.lines)
 	}
-	return m, s.fill(&m, labels, values)
+	if rows*len(values) > input.MaxFile/8 {
+		return Matrix{}, input.Errorf(s.File, 0, "%d rows of %d values are over the limit of %d MB; choose fewer --columns", rows, len(values), input.MaxFile>>20)
+	}
+	m.Rows, m.Values = make([]Row, 0, rows), mat.NewDense(rows, len(values), nil)
+	for !s.rest.done() {
+		const footer = 20 // rows, which are held back until it is known that more follow
+		ready := max(0, len(s.rows)-footer)
+		if err := s.fill(&m, s.rows[:ready], labels, values, blank); err != nil {
+			return m, err
+		}
+		more, err := s.rest.next(s.piece, s.Delimiter)
+		if err != nil {
+			return m, &input.ParseError{File: s.File, Err: err}
+		}
+		if s.rows = slices.Concat(s.rows[ready:], s.withoutComments(more)); s.rest.done() {
+			s.dropFootnotes()
+			s.dropSummaries()
+		}
+	}
+	err := s.fill(&m, s.rows, labels, values, blank)
+	if err == nil {
+		m.Values = m.Values.Slice(0, len(m.Rows), 0, len(values)).(*mat.Dense)
+	}
+	return m, err
 }
 
 // textColumns reports the columns in which text outnumbers numbers among the first cells.
@@ -170,8 +244,8 @@ func textColumns(rows []table.Row, width int) []bool {
 
 func (s *sheet) heading(column int) string { return table.Row{Cells: s.headings}.Cell(column) }
 
-// sortColumns returns the places of the label columns and of the values.
-func (s *sheet) sortColumns() (labels, values []int) {
+// sortColumns returns the places of the label columns, of the values, and of those with nothing in them.
+func (s *sheet) sortColumns() (labels, values, blank []int) {
 	text, leading := textColumns(s.rows, s.width), s.Labels
 	if leading == Detect {
 		leading = s.countLabels(text)
@@ -182,9 +256,11 @@ func (s *sheet) sortColumns() (labels, values []int) {
 			labels = append(labels, j)
 		case slices.ContainsFunc(s.rows, func(row table.Row) bool { return !IsMissing(row.Cell(j)) }):
 			values = append(values, j)
+		default:
+			blank = append(blank, j)
 		}
 	}
-	return labels, values
+	return labels, values, blank
 }
 
 // countLabels counts the leading columns that are labels. Numbers among those of
@@ -229,19 +305,22 @@ func (s *sheet) names(places []int, prefix string) []string {
 	return named
 }
 
-func (s *sheet) fill(m *Matrix, labels, values []int) (err error) {
-	m.Rows, m.Values = make([]Row, len(s.rows)), mat.NewDense(len(s.rows), len(values), nil)
-	for i, row := range s.rows {
+// fill appends rows to m.
+func (s *sheet) fill(m *Matrix, rows []table.Row, labels, values, blank []int) (err error) {
+	for _, row := range rows {
 		if len(row.Cells) > s.width {
 			return input.Errorf(s.File, row.Line, "this row has %d cells, and the table has %d columns; quote a name that holds the delimiter, or add the missing heading", len(row.Cells), s.width)
+		} else if len(m.Rows) == cap(m.Rows) || slices.ContainsFunc(blank, func(j int) bool { return !IsMissing(row.Cell(j)) }) {
+			return errUnsettled
 		}
-		if m.Rows[i].Line = row.Line; labels == nil {
-			m.Rows[i].Labels = []string{strconv.Itoa(i + 1)}
+		numbers, names := m.Values.RawRowView(len(m.Rows)), make([]string, len(m.Headings))
+		if labels == nil {
+			names[0] = strconv.Itoa(len(m.Rows) + 1)
 		}
-		for _, j := range labels {
-			m.Rows[i].Labels = append(m.Rows[i].Labels, strings.Clone(row.Cell(j)))
+		for k, j := range labels {
+			names[k] = strings.Clone(row.Cell(j))
 		}
-		numbers := m.Values.RawRowView(i)
+		m.Rows = append(m.Rows, Row{row.Line, names})
 		for k, j := range values {
 			if IsMissing(row.Cell(j)) {
 				numbers[k] = math.NaN()

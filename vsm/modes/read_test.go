@@ -1,7 +1,9 @@
 package modes
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -83,6 +85,29 @@ func TestAFirstRowOfDataIsNotTakenForHeadings(t *testing.T) {
 	}
 }
 
+func TestReadingInPiecesEqualsReadingWhole(t *testing.T) {
+	for _, late := range []string{"", "2,5", "odd"} { // in a column that is blank until then
+		text := "!Series_title;\"A course\"\r\ngene;note;0;5;10;20\r\n"
+		for i := range 400 {
+			gap := ""
+			if i == 390 {
+				gap = late
+			}
+			if text += fmt.Sprintf("g%d;\"two\nlines\";%d,5;%s;%d;-1,25\r\n", i, i, gap, i%7); i%50 == 0 {
+				text += "# a comment\r\n\r\n"
+			}
+		}
+		data, layout := []byte(text+"Mean;;1;;2;3\r\nSource: ours"), Layout{Labels: Detect}
+		want := must(layout.read(data, "f", len(data)))
+		for _, piece := range []int{1, 7, 40, 300} {
+			got, err := layout.read(data, "f", piece)
+			if err != nil || len(got.Rows) != 400 || !reflect.DeepEqual(got.Rows, want.Rows) || !slices.Equal(got.Columns, want.Columns) || !floats.Same(got.Values.RawMatrix().Data, want.Values.RawMatrix().Data) {
+				t.Errorf("%q in pieces of %d: got %d rows of %v, %v", late, piece, len(got.Rows), got.Columns, err)
+			}
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, text := range layouts {
 		f.Add(text)
@@ -91,7 +116,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(w.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		m, err := Layout{Labels: Detect}.Read(strings.NewReader(text), "f")
+		m, err := Layout{Labels: Detect}.read([]byte(text), "f", 1+len(text)%8)
 		if err != nil {
 			return
 		}
