@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pleat/internal/kernel"
+	"pleat/vsm/internal/simd"
 )
 
 // Index searches unit vectors by cosine. It is immutable and safe for concurrent use.
@@ -34,12 +35,11 @@ const (
 
 	tileRows        = 6 // queries that the kernel takes at once; a part of a tile is slower than a whole
 	cachedDistances = 400_000
-	groupSize       = 8 // references that are passed over together if none is near
 )
 
 // NewIndex indexes one or more vectors of the same length, and keeps them.
 func NewIndex(vectors [][]float64) *Index {
-	x := &Index{vectors: vectors, origins: slices.Repeat([]float32{3}, kernel.RoundUp(len(vectors)))}
+	x := &Index{vectors: vectors, origins: slices.Repeat([]float32{math.MaxFloat32}, kernel.RoundUp(len(vectors)))}
 	negated := kernel.NewMatrix(len(x.origins), len(vectors[0]))
 	for i, vector := range vectors {
 		x.origins[i] = origin
@@ -82,22 +82,17 @@ func (x *Index) Search(queries [][]float64, k int, visit func(query int, places 
 		}
 		kernel.MulAdd(distances, tile, &x.packed, kernel.Repeat(padded, x.origins))
 		for i := range rows {
-			s.screen(distances.Row(i), k)
-			visit(from+i, s.settle(x, queries[from+i], min(k, len(x.vectors))))
+			candidates := s.screen(distances.Row(i), k)
+			visit(from+i, s.settle(x, queries[from+i], distances.Row(i), candidates, min(k, len(x.vectors))))
 		}
 	}
 }
 
 // search is the memory that one goroutine reuses from query to query.
 type search struct {
-	tile, distances []float32
-	least           []uint32 // the bits of each group's least distance
-	// The candidates: their places, and the bits of their distances.
-	places []int
-	rough  []uint32
-
-	doubtful []int
-	scored   []Neighbour
+	tile, distances, least, rough []float32
+	places, doubtful              []int
+	scored                        []Neighbour
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -107,68 +102,59 @@ func resize[T any](buffer *[]T, size int) []T {
 	return *buffer
 }
 
-// screen finds candidates among which are the k nearest: the kth nearest reference
-// is no farther than the kth nearest group.
-func (s *search) screen(distances []float32, k int) {
-	bits := math.Float32bits
-	least := resize(&s.least, len(distances)/groupSize)
-	for g := range least {
-		d := (*[groupSize]float32)(distances[g*groupSize:])
-		least[g] = min(min(min(bits(d[0]), bits(d[1])), min(bits(d[2]), bits(d[3]))), min(min(bits(d[4]), bits(d[5])), min(bits(d[6]), bits(d[7]))))
+// screen returns places among which are the k nearest. Of any groups of references,
+// the kth nearest is no nearer than the kth nearest reference.
+func (s *search) screen(distances []float32, k int) []int {
+	least := resize(&s.least, min(len(distances), kernel.RoundUp(max(3*k, 128))))
+	for from := copy(least, distances); from < len(distances); from += len(least) {
+		simd.Lower(least, distances[from:min(from+len(least), len(distances))])
 	}
 	_, limit := bracket(least, k)
-	// Each loop stores first and counts after, since a branch would be mispredicted.
-	groups, near := resize(&s.doubtful, len(least)), 0
-	for g, distance := range least {
-		groups[near] = g
-		near += below(distance, limit)
-	}
-	places, rough, kept := resize(&s.places, near*groupSize), resize(&s.rough, near*groupSize), 0
-	for _, g := range groups[:near] {
-		for j, distance := range (*[groupSize]float32)(distances[g*groupSize:]) {
-			places[kept], rough[kept] = g*groupSize+j, bits(distance)
-			kept += below(bits(distance), limit)
-		}
-	}
-	s.places, s.rough = places[:kept], rough[:kept]
+	return simd.Below(resize(&s.places, len(distances)), distances, limit)
 }
 
-// below is 1 if a < b, and otherwise 0.
-func below(a, b uint32) int { return int((uint64(a) - uint64(b)) >> 63) }
-
-// settle returns the places of the k nearest candidates.
-func (s *search) settle(x *Index, query []float64, k int) []int {
-	sure, limit := bracket(s.rough, k)
-	places, doubtful := s.places[:0], s.doubtful[:0]
-	for i, place := range s.places {
-		if s.rough[i] < sure {
-			places = append(places, place)
-		} else if s.rough[i] < limit && place < len(x.vectors) {
-			doubtful = append(doubtful, place)
-		}
+// settle returns the k nearest of the candidates, in their place.
+func (s *search) settle(x *Index, query []float64, distances []float32, candidates []int, k int) []int {
+	rough := resize(&s.rough, len(candidates))
+	for i, place := range candidates {
+		rough[i] = distances[place]
 	}
-	s.scored = x.best(s.scored[:0], query, doubtful, k-len(places))
+	sure, limit := bracket(rough, k)
+	doubtful, kept, doubted := resize(&s.doubtful, len(candidates)), 0, 0
+	for i, place := range candidates { // storing first and counting after spares mispredicted branches
+		candidates[kept], doubtful[doubted] = place, place
+		kept, doubted = kept+oneIf(rough[i] < sure), doubted+oneIf(rough[i] >= sure)&oneIf(rough[i] < limit)
+	}
+	s.scored = x.best(s.scored[:0], query, doubtful[:doubted], k-kept)
 	for _, n := range s.scored {
-		places = append(places, n.Place)
+		candidates[kept] = n.Place
+		kept++
 	}
-	return places
+	return candidates[:kept]
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // bracket returns a distance that is surely below the kth least, and one that is
 // surely above. It counts them in bins, 32 to each doubling.
-func bracket(distances []uint32, k int) (low, high uint32) {
+func bracket(distances []float32, k int) (low, high float32) {
 	const shift, first, bins = 18, (127 - 13) << 5, 15 << 5 // from 2⁻¹³ to 4
 	var counts [bins + 1]int32
 	for _, distance := range distances {
-		counts[min(distance>>shift-first, bins)]++
+		counts[min(math.Float32bits(distance)>>shift-first, bins)]++
 	}
 	for bin, count := range counts[:bins] {
 		if k -= int(count); k <= 0 {
 			from, to := math.Float32frombits(uint32(first+bin)<<shift), math.Float32frombits(uint32(first+bin+1)<<shift)
-			return math.Float32bits(from - slack), math.Float32bits(to + slack)
+			return from - slack, to + slack
 		}
 	}
-	return 0, math.MaxUint32
+	return 0, math.MaxFloat32
 }
 
 // best appends the k best of places to an empty slice, in order.

@@ -135,7 +135,7 @@ func (r *MatrixModes) readTimes() (err error) {
 }
 
 func (r *MatrixModes) shuffle(ctx context.Context) error {
-	const usual, budget = 20, 2.5e9 // copies; operations
+	const usual, budget = 20, 1.5e9 // copies; operations
 	rows, columns := r.Matrix.Values.Dims()
 	r.Shuffles = cmp.Or(r.Options.Shuffles, max(2, min(usual, int(budget/modes.Work(rows, columns)))))
 	r.Shuffled, r.Highest = make([]float64, len(r.Values)), make([]float64, len(r.Values))

@@ -50,11 +50,11 @@ func decomposeGram(a *mat.Dense) (*Decomposition, error) {
 	return d, nil
 }
 
-// Work estimates the arithmetic operations that prepare and decompose a matrix.
+// Work estimates the time to prepare and decompose a matrix, in plain arithmetic operations.
 func Work(rows, columns int) float64 {
-	const perValue = 100
+	const perValue, vectorised = 100, 5
 	short, long := float64(min(rows, columns)), float64(max(rows, columns))
-	return short*long*(short+perValue) + 4*short*short*short
+	return short*long*(short/vectorised+perValue) + 4*short*short*short
 }
 
 // Rank counts the Values that are not zero.

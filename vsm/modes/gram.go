@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"pleat/vsm"
+	"pleat/vsm/internal/simd"
 )
 
 // gramEigen holds the eigenvalues of the smaller of AᵀA and AAᵀ, reduced to Q·T·Qᵀ
@@ -23,6 +23,7 @@ type gramEigen struct {
 
 	diagonal, beside []float64 // of T
 	reflectors, tau  []float64 // Q, as LAPACK's Dsytrd leaves it
+	stride           int
 	found            [][]float64
 }
 
@@ -33,11 +34,11 @@ func newGramEigen(a *mat.Dense) (*gramEigen, error) {
 	}
 	_, exponent := math.Frexp(largest)
 	e := &gramEigen{scale: math.Ldexp(1, min(-exponent, 1000))}
-	product := gram(a, e.scale)
-	n := product.N
-	e.reflectors, e.diagonal, e.beside, e.tau = product.Data, make([]float64, n), make([]float64, n-1), make([]float64, n-1)
+	n := min(a.Dims())
+	e.reflectors, e.stride = gram(a, e.scale)
+	e.diagonal, e.beside, e.tau = make([]float64, n), make([]float64, n-1), make([]float64, n-1)
 	work := make([]float64, 64*n)
-	gonum.Implementation{}.Dsytrd(blas.Upper, n, e.reflectors, n, e.diagonal, e.beside, e.tau, work, len(work))
+	gonum.Implementation{}.Dsytrd(blas.Upper, n, e.reflectors, e.stride, e.diagonal, e.beside, e.tau, work, len(work))
 	if e.values = slices.Clone(e.diagonal); !(gonum.Implementation{}).Dsterf(n, e.values, slices.Clone(e.beside)) {
 		return nil, errNotConverged
 	}
@@ -45,28 +46,34 @@ func newGramEigen(a *mat.Dense) (*gramEigen, error) {
 	return e, nil
 }
 
-// gram returns the upper half of the smaller of AᵀA and AAᵀ, for A = scale·a.
-func gram(a *mat.Dense, scale float64) blas64.Symmetric {
-	const depth = 256 // of a slab, which then stays in cache
+// gram returns the upper half of the smaller of AᵀA and AAᵀ, for A = scale·a, and the length of its rows.
+func gram(a *mat.Dense, scale float64) (product []float64, stride int) {
+	// A slab this deep stays in cache. A power of two would put all of a column in one set of it.
+	const deepest = 264
+	padded := func(size int) int { return (size + simd.Lanes - 1) / simd.Lanes * simd.Lanes }
 	rows, columns := a.Dims()
-	n, long := min(rows, columns), max(rows, columns)
-	product, slab := blas64.Symmetric{Uplo: blas.Upper, N: n, Stride: n, Data: make([]float64, n*n)}, make([]float64, n*depth)
-	for from := 0; from < long; from += depth {
-		count := min(depth, long-from)
+	stride, long := padded(min(rows, columns)), max(rows, columns)
+	product, slab := make([]float64, stride*stride), make([]float64, stride*deepest)
+	for from, count := 0, deepest; from < long; from += count {
+		if long-from < count {
+			count = long - from
+			clear(slab)
+		}
+		depth := padded(count)
 		if rows < columns {
-			for i := range n {
-				floats.ScaleTo(slab[i*count:][:count], scale, a.RawRowView(i)[from:][:count])
+			for i := range rows {
+				floats.ScaleTo(slab[i*depth:][:count], scale, a.RawRowView(i)[from:][:count])
 			}
 		} else {
 			for i := range count {
 				for j, value := range a.RawRowView(from + i) {
-					slab[j*count+i] = scale * value
+					slab[j*depth+i] = scale * value
 				}
 			}
 		}
-		blas64.Syrk(blas.NoTrans, 1, blas64.General{Rows: n, Cols: count, Stride: count, Data: slab}, 1, product)
+		simd.AddGram(product, slab[:stride*depth], stride)
 	}
-	return product
+	return product, stride
 }
 
 // next returns the eigenvector of the next value, by inverse iteration on T.
@@ -94,11 +101,11 @@ func (e *gramEigen) next() []float64 {
 	for i, tau := range e.tau { // reflector i is in column i+1, above an implied 1 in row i
 		along := vector[i]
 		for j := range i {
-			along += e.reflectors[j*n+i+1] * vector[j]
+			along += e.reflectors[j*e.stride+i+1] * vector[j]
 		}
 		vector[i] -= tau * along
 		for j := range i {
-			vector[j] -= tau * along * e.reflectors[j*n+i+1]
+			vector[j] -= tau * along * e.reflectors[j*e.stride+i+1]
 		}
 	}
 	return vector
