@@ -59,7 +59,7 @@ func (p *pieces) read(size int) ([]byte, error) {
 // next returns the rows of about size more bytes.
 func (p *pieces) next(size int, delimiter rune) ([]table.Row, error) {
 	// Left alone, the collector would let spent pieces grow as large as the file and the matrix together.
-	if p.spent += size; p.spent > max(1<<22, p.size/16) {
+	if p.spent += size; p.spent > max(1<<23, p.size/16) {
 		p.spent = 0
 		runtime.GC()
 	}

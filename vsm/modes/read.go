@@ -113,7 +113,7 @@ func (s *sheet) open(data []byte, file string, size int) error {
 	case rest.done():
 		s.dropSummaries()
 	}
-	s.width = max(s.width, len(s.headings))
+	s.width, s.Rows = max(s.width, len(s.headings)), nil
 	return nil
 }
 

@@ -18,8 +18,8 @@ import (
 // column's values, and destroys whatever the columns share. The copy is made in
 // scratch, which has a's shape.
 func (p Preparation) Shuffled(a, scratch *mat.Dense, rng *rand.Rand) ([]float64, error) {
-	const together = 8 // columns, which share a cache line
 	rows, columns := a.Dims()
+	together := max(8, min(64, columns/3)) // columns; each gathering touches every page
 	byColumn := make([]float64, min(together, columns)*rows)
 	for from := 0; from < columns; from += together {
 		to := min(from+together, columns)
