@@ -23,10 +23,10 @@ func Match(truth, predictions []protein.Chain) ([]Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	var nameless []protein.Chain
+	bySequence, byLength := map[protein.Residues]protein.Chain{}, map[int][]protein.Chain{}
 	for _, p := range predictions {
-		if p.ID == "" {
-			nameless = append(nameless, p)
+		if _, seen := bySequence[p.Residues]; p.ID == "" && !seen {
+			bySequence[p.Residues], byLength[len(p.Residues)] = p, append(byLength[len(p.Residues)], p)
 		}
 	}
 	pairs := make([]Pair, 0, len(truth))
@@ -34,7 +34,10 @@ func Match(truth, predictions []protein.Chain) ([]Pair, error) {
 	for _, chain := range truth {
 		prediction, ok := named[chain.ID]
 		if !ok {
-			prediction, ok = findSequence(nameless, chain.Residues)
+			prediction, ok = bySequence[chain.Residues]
+		}
+		if !ok {
+			prediction, ok = findDespiteX(byLength[len(chain.Residues)], chain.Residues)
 		}
 		if !ok {
 			missing = append(missing, chain.ID)
@@ -65,17 +68,14 @@ func indexByID(chains []protein.Chain, source string) (map[string]protein.Chain,
 	return index, nil
 }
 
-// findSequence prefers an identical sequence to one that differs by X.
-func findSequence(chains []protein.Chain, residues protein.Residues) (found protein.Chain, ok bool) {
-	for _, chain := range chains {
-		if chain.Residues == residues {
+// findDespiteX returns the first chain that differs from residues only where one is unknown.
+func findDespiteX(sameLength []protein.Chain, residues protein.Residues) (protein.Chain, bool) {
+	for _, chain := range sameLength {
+		if chain.Residues.FirstDifference(residues) < 0 {
 			return chain, true
 		}
-		if !ok && len(chain.Residues) == len(residues) && chain.Residues.FirstDifference(residues) < 0 {
-			found, ok = chain, true
-		}
 	}
-	return found, ok
+	return protein.Chain{}, false
 }
 
 func checkSameSequence(truth, predicted protein.Residues) error {
