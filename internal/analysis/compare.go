@@ -10,6 +10,7 @@ import (
 	"pleat/eval/compare"
 	"pleat/sequence"
 	"pleat/sequence/content"
+	"pleat/sequence/network"
 	"pleat/sequence/protein"
 )
 
@@ -45,7 +46,8 @@ func newSequenceSide() (c Comparer, err error) {
 // PredictedChain is a sequence and its predicted states.
 type PredictedChain struct {
 	protein.Sequence
-	sequence.Prediction
+	sequence.Prediction // in three states
+	Eight               protein.States
 	// Topology and Class are set by Analyse.
 	Topology ChainTopology
 	Class    ClassCall
@@ -70,7 +72,7 @@ type Comparison struct {
 	compare.Judgement
 	Sources []SourceEstimate
 	CD      Estimates
-	Chains  []PredictedChain // in three states
+	Chains  []PredictedChain
 	// OwnCDModel says that the user's model took the embedded one's place.
 	OwnCDModel bool
 	// Implied is set for millidegrees that the sequence does not contradict.
@@ -118,19 +120,16 @@ func (c Comparer) addSpectrum(result *Comparison, recipe Recipe, sample Sample) 
 }
 
 func (c Comparer) addSequence(result *Comparison, chains []protein.Sequence) (protein.Fractions, error) {
-	fractions, err := c.SequenceFractions(chains...)
+	predictions, err := c.predict(chains)
 	if err != nil {
 		return nil, err
 	}
-	for _, chain := range chains {
-		prediction, err := c.Predictor.Predict(chain, protein.Three)
-		if err != nil {
-			return nil, err
-		}
-		result.Chains = append(result.Chains, PredictedChain{Sequence: chain, Prediction: prediction})
+	for i, eight := range predictions {
+		result.Chains = append(result.Chains, PredictedChain{Sequence: chains[i], Prediction: network.Reduce(eight), Eight: eight.States})
 	}
+	fractions, err := c.Content.Predict(predictions...)
 	result.Sources = append(result.Sources, SourceEstimate{"sequence", fractions})
-	return fractions, nil
+	return fractions, err
 }
 
 // CuvetteFor fills in the size of the protein that the chains make up. A
@@ -149,7 +148,15 @@ func CuvetteFor(cuvette cd.Cuvette, chains []protein.Sequence) cd.Cuvette {
 
 // SequenceFractions estimates the fractions of the protein that the chains make up.
 func (c Comparer) SequenceFractions(chains ...protein.Sequence) (protein.Fractions, error) {
-	var predictions []sequence.Prediction
+	predictions, err := c.predict(chains)
+	if err != nil {
+		return nil, err
+	}
+	return c.Content.Predict(predictions...)
+}
+
+// predict returns the eight states of each chain.
+func (c Comparer) predict(chains []protein.Sequence) (predictions []sequence.Prediction, err error) {
 	for _, chain := range chains {
 		if len(chain.Residues) < 2 {
 			return nil, fmt.Errorf("record %q has one residue, and so no peptide bond", chain.ID)
@@ -163,7 +170,7 @@ func (c Comparer) SequenceFractions(chains ...protein.Sequence) (protein.Fractio
 	if len(predictions) == 0 {
 		return nil, errors.New("there is no sequence to compare with")
 	}
-	return c.Content.Predict(predictions...)
+	return predictions, nil
 }
 
 // Judge gives the verdict on a spectrum and the fractions from its sequence.

@@ -86,7 +86,7 @@ func constructOf(chains []protein.Sequence, a *Assigned) ([]protein.Sequence, er
 
 func (c Comparer) addStructure(result *Comparison, a Assigned) (compare.Structure, error) {
 	result.Structure = &StructureComparison{Assigned: a, SequenceVerdict: result.Verdict, Warnings: slices.Clone(a.Structure.Warnings)}
-	witness, err := c.layConstruct(result.Structure, result.Chains)
+	witness, err := layConstruct(result.Structure, result.Chains)
 	if err != nil {
 		err = &input.ParseError{File: a.Structure.File, Err: err}
 	}
@@ -94,7 +94,7 @@ func (c Comparer) addStructure(result *Comparison, a Assigned) (compare.Structur
 }
 
 // layConstruct fills in what the structure says about each predicted chain.
-func (c Comparer) layConstruct(s *StructureComparison, chains []PredictedChain) (compare.Structure, error) {
+func layConstruct(s *StructureComparison, chains []PredictedChain) (compare.Structure, error) {
 	var (
 		assigned, completed []protein.States
 		pairs               []eval.Pair
@@ -106,15 +106,11 @@ func (c Comparer) layConstruct(s *StructureComparison, chains []PredictedChain) 
 		if err != nil {
 			return compare.Structure{}, err
 		}
-		predicted, err := c.Predictor.Predict(chain.Sequence, protein.Eight)
-		if err != nil {
-			return compare.Structure{}, err
-		}
 		sure := MaskWhere(laid.States, laid.Unsure)
 		filled := []byte(sure)
 		for i, state := range filled {
 			if state == protein.Masked {
-				filled[i] = predicted.States[i]
+				filled[i] = chain.Eight[i]
 			} else {
 				known++
 			}

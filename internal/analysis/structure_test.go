@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -86,5 +87,14 @@ func TestConstructIsLaidAlongTheChainsOfACleavedProtein(t *testing.T) {
 
 	if got := (Assigned{Chains: []dssp.Chain{chains[0], chains[0], chains[1], chains[1], model, model}}).Construct(); len(got) != 3 {
 		t.Errorf("two copies of a 2:1 complex give %d chains", len(got))
+	}
+}
+
+func TestCompareShowsTheStatesThatPredictGives(t *testing.T) {
+	seq := protein.Sequence{ID: "a", Residues: "MKKVLVITDDEELLKELKELLEKEGYEVVTASNGEEALEKIKEEKPDLVLLD"}
+	comparer := must(NewComparer())
+	got, _, err := comparer.Analyse(Witnesses{Chains: []protein.Sequence{seq}})
+	if want := must(comparer.Predictor.Predict(seq, protein.Three)); err != nil || !reflect.DeepEqual(got.Chains[0].Prediction, want) {
+		t.Errorf("got %v, %v; want %v", got.Chains, err, want)
 	}
 }

@@ -70,6 +70,16 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	return sequence.Smoothed(probabilities), nil
 }
 
+// Reduce returns the three states that Predict gives, from the eight that it gave.
+func Reduce(eight sequence.Prediction) sequence.Prediction {
+	probabilities := make([]float32, 0, len(eight.States)*len(protein.Three))
+	for i := range len(eight.States) {
+		three := (*belief)(eight.Row(i)).three()
+		probabilities = append(probabilities, three[:]...)
+	}
+	return sequence.Smoothed(probabilities)
+}
+
 func checkProfile(seq protein.Sequence) error {
 	if seq.Profile != nil && len(seq.Profile) != len(seq.Residues) {
 		return fmt.Errorf("the profile has %d rows for %d residues", len(seq.Profile), len(seq.Residues))
