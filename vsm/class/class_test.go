@@ -204,6 +204,8 @@ func TestReadDomains(t *testing.T) {
 		">p a\nMKV\n>q\nMKV\n":                      "f:3: the header has no class",
 		"id,sequence,class\np,MKV,z\n":              `f:2: "z" is not a class`,
 		">p alpha and beta\nMKV\n":                  "f:1: \"alpha and beta\" does not name one class",
+		">p d tubulin alpha/beta\nMKV\n":            "does not name one class",
+		">p an alpha/beta hydrolase\nMKV\n":         "does not name one class",
 		">p haemoglobin alpha\nMKV\n":               "does not name one class",
 		">1abc|A\nMKV\n":                            "has no class",
 		">1abc|x.y\nMKV\n":                          "does not name one class",

@@ -48,7 +48,7 @@ var errOtherClass = errors.New("not one of the four classes")
 
 func isSCOPCode(label string) bool {
 	code := strings.Split(label, ".")
-	return len(code) > 1 && len(code[0]) == 1 && unicode.IsLetter(rune(code[0][0])) && code[1] != "" && strings.Trim(code[1], "0123456789") == ""
+	return len(code) > 1 && len(code[0]) == 1 && unicode.IsLetter(rune(code[0][0])) && code[1] != "" && !strings.Contains(label, " ") && strings.Trim(code[1], "0123456789") == ""
 }
 
 func (d *Domain) setLabel(label string) (err error) {
@@ -100,17 +100,20 @@ func (d *Domain) setHeader(fields []string) error {
 		description = after
 	}
 	var words []string
+	named := ""
 	for _, word := range strings.FieldsFunc(description, func(r rune) bool { return strings.ContainsRune(` |,;"[]`, r) }) {
 		switch key, value, _ := strings.Cut(word, "="); {
 		case value != "" && strings.EqualFold(key, "class"):
-			words = []string{value} // the name may go on for several words
+			named = value
 		case value != "" && strings.EqualFold(key, "cluster"):
 			d.Cluster = value
 		default:
 			words = append(words, word)
 		}
 	}
-	if words == nil {
+	if named != "" {
+		return d.setLabel(named)
+	} else if words == nil {
 		return errors.New("the header has no class; write it after the name, as in >name all-alpha")
 	}
 	label, err := findLabel(words)
@@ -120,37 +123,42 @@ func (d *Domain) setHeader(fields []string) error {
 	return d.setLabel(label)
 }
 
-// findLabel finds the class among the words of a description. A letter, or a bare
-// alpha or beta, may as well name a chain or a subunit, so it counts only as the first
-// word, and yields to a class that is spelt out.
+// findLabel finds the class at the start of a description, or spelt out at its end.
+// A letter, or a bare alpha or beta, may as well name a chain or a subunit, so it
+// counts only as the first word, and only if nothing after it says otherwise.
 func findLabel(words []string) (string, error) {
 	const longest = 5 // words, as in Alpha and beta proteins (a/b)
-	if isSCOPCode(words[0]) {
-		return words[0], nil
-	}
-	var spelt, bare []string
-	for i := 0; i < len(words); i++ {
+	var first, last string
+	others := 0
+	for i := 0; i < len(words) && !isSpeltOut(first); i++ {
 		for n := min(longest, len(words)-i); n > 0; n-- {
 			phrase := strings.Join(words[i:i+n], " ")
-			if _, err := Parse(phrase); err != nil && !(n == 1 && isSCOPCode(phrase)) {
+			if _, err := Parse(phrase); err != nil && !isSCOPCode(phrase) {
 				continue
 			}
-			if lower := strings.ToLower(phrase); strings.ContainsAny(lower, "/+.") || strings.HasPrefix(lower, "all") || strings.HasPrefix(lower, "mainly") {
-				spelt = append(spelt, phrase)
-			} else if i == 0 || len(phrase) > 1 {
-				bare = append(bare, phrase)
+			if i == 0 {
+				first = phrase
+			} else if len(phrase) > 1 {
+				others++
 			}
-			i += n - 1
+			if i += n - 1; i == len(words)-1 {
+				last = phrase
+			}
 			break
 		}
 	}
-	switch {
-	case len(spelt) == 1, len(spelt) > 1 && strings.HasPrefix(spelt[0], words[0]):
-		return spelt[0], nil
-	case len(spelt) == 0 && len(bare) == 1 && strings.HasPrefix(bare[0], words[0]):
-		return bare[0], nil
+	switch isChain := len(first) == 1 && first < "a"; {
+	case first != "" && others == 0:
+		return first, nil
+	case isSpeltOut(last) && others == 1 && (first == "" || isChain):
+		return last, nil
 	}
-	return "", fmt.Errorf("%.60q does not name one class; want %s, or SCOP's letters a to d, after the name", strings.Join(words, " "), strings.Join(Names[:], ", "))
+	return "", fmt.Errorf("%.60q does not name one class; want %s, or SCOP's letters a to d, after the name or as class=", strings.Join(words, " "), strings.Join(Names[:], ", "))
+}
+
+func isSpeltOut(label string) bool {
+	label = strings.ToLower(label)
+	return strings.ContainsAny(label, "/+.") || strings.HasPrefix(label, "all") || strings.HasPrefix(label, "mainly")
 }
 
 // columns locates the cells of a table. A missing one is -1.
