@@ -46,39 +46,39 @@ func (in *segmentsInput) ranges() (segments.Ranges, error) {
 	return ranges, nil
 }
 
-// open returns the chains of a FASTA file as a stream, or those of a 3line file or a data set.
+// open returns the chains of a FASTA file, a 3line file or a data set.
 func (in *segmentsInput) open(ctx context.Context, path string) (source analysis.ChainSource, err error) {
-	var chains []protein.Chain
-	if file, err := in.app.open(path); errors.Is(err, fs.ErrNotExist) {
-		if chains, err = in.app.loadChains(ctx, path); err != nil {
-			return nil, err
-		}
-	} else if err != nil {
-		return nil, err
-	} else if chains, err = in.read(file, displayName(path)); err != nil || chains == nil {
-		return analysis.UnlabelledChains(in, in.app.skip), err
+	file, err := in.app.open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		var chains []protein.Chain
+		chains, err = in.app.loadChains(ctx, path)
+		source = analysis.Each(chains)
+	} else if err == nil {
+		source, err = in.stream(file, displayName(path))
 	}
-	if in.predicted {
-		for i := range chains {
-			chains[i].States = ""
-		}
+	if err != nil || !in.predicted {
+		return source, err
 	}
-	return analysis.Each(chains), nil
+	return func(send func(protein.Chain) error) error {
+		return source(func(chain protein.Chain) error { return send(protein.Chain{Sequence: chain.Sequence}) })
+	}, nil
 }
 
-// read returns the chains of a labelled file. For any other it readies the FASTA reader.
-func (in *segmentsInput) read(file io.ReadCloser, name string) (chains []protein.Chain, err error) {
+func (in *segmentsInput) stream(file io.ReadCloser, name string) (analysis.ChainSource, error) {
 	const longestRecord = 3 * protein.MaxResidues
 	head, whole, err := input.Head(file, name, longestRecord)
 	if err != nil {
 		return nil, err
 	}
 	if segments.IsLabelled(head) {
-		defer file.Close()
-		return protein.ReadChains(whole, name)
+		return func(send func(protein.Chain) error) error {
+			defer file.Close()
+			return segments.StreamChains(whole, name, send, in.app.skip)
+		}, nil
 	}
-	if in.reader, err = protein.NewFASTAReader(whole, name); err == nil {
-		in.file, in.reader.ForceProtein, in.reader.Warn = file, in.forceProtein, in.app.warn
+	if in.reader, err = protein.NewFASTAReader(whole, name); err != nil {
+		return nil, err
 	}
-	return nil, err
+	in.file, in.reader.ForceProtein, in.reader.Warn = file, in.forceProtein, in.app.warn
+	return analysis.UnlabelledChains(in, in.app.skip), nil
 }
