@@ -15,7 +15,7 @@ func (s *sheet) findHeadings() {
 	text := textColumns(s.rows[len(s.rows)/2:], s.width+1)
 	first := 0 // row of data
 scan:
-	for i := 0; i < len(s.rows)-1; i++ {
+	for i := range len(s.rows) - 1 {
 		row := s.uncommented(s.rows[i])
 		numbers, words := countCells(row, text)
 		short := len(row.Cells) < max(2, s.width-1)
@@ -38,7 +38,7 @@ scan:
 	}
 	s.rows = s.rows[first:]
 	// R writes no heading above the names of the rows. The other cause of a short line is a last column of notes.
-	if len(s.headings) == s.width-1 && !(text[s.width-1] && !text[1] && s.opensWithLabels()) {
+	if notes := text[s.width-1] && !text[1] && s.opensWithLabels(); len(s.headings) == s.width-1 && !notes {
 		s.headings = slices.Insert(s.headings, 0, "")
 	}
 }
@@ -147,44 +147,4 @@ func stepsEvenly(values []float64) bool {
 		}
 	}
 	return len(values) > 2
-}
-
-// opensWithLabels reports a first heading that is not one of the series.
-func (s *sheet) opensWithLabels() bool {
-	return len(s.headings) > 1 && (s.headings[0] == "" || namesLabels(s.headings[0]) || !table.IsNumber(s.headings[0]) && table.IsNumber(s.headings[1]))
-}
-
-// things are what rows commonly are.
-var things = []string{"gene", "orf", "row", "probe", "probeset", "transcript", "feature", "protein", "sample", "entrez", "ensembl", "otu", "tax", "clone", "spot"}
-
-// namesIDs reports a heading above names, even if those are numbers, wherever it stands.
-func namesIDs(heading string) bool {
-	lower := strings.ToLower(heading)
-	for _, suffix := range []string{"id", "ids", "id_ref", "name", "names", "symbol"} {
-		if stem, found := strings.CutSuffix(lower, suffix); found {
-			// Not lipid or plasmid, but GeneID, Geneid and entrez_id.
-			return stem == "" || strings.ContainsAny(stem[len(stem)-1:], " ._") || slices.Contains(things, stem) || strings.HasSuffix(heading, "ID") && heading != strings.ToUpper(heading)
-		}
-	}
-	return lower == "index" || strings.HasPrefix(lower, "unnamed: ") // pandas's old index
-}
-
-// namesLabels reports the same of a first heading, which may also name an axis.
-func namesLabels(heading string) bool {
-	word, _, _ := strings.Cut(strings.ToLower(heading), "(") // a unit
-	word = strings.TrimSuffix(strings.TrimSpace(word), "s")
-	return namesIDs(heading) || strings.HasPrefix(word, "wavelength") || slices.Contains(things, word) ||
-		slices.Contains([]string{"#", "nm", "lambda", "λ", "time", "temperature", "accession", "label"}, word)
-}
-
-// annotations returns how many columns from this one on describe a gene, as featureCounts, BED and PCL files have.
-func (s *sheet) annotations(column int) int {
-	is := func(j int, heading string) bool { return strings.EqualFold(s.heading(j), heading) }
-	switch {
-	case is(column, "start") && is(column+1, "end"):
-		return 2
-	case is(column, "gweight"), is(column, "length") && is(column-1, "strand"):
-		return 1
-	}
-	return 0
 }

@@ -170,158 +170,91 @@ func (s *sheet) dropSummaries() {
 }
 
 func (s *sheet) matrix() (Matrix, error) {
-	labels, values, blank := s.sortColumns()
-	if len(values) < 2 && !s.rest.done() && blank != nil {
-		return Matrix{}, errUnsettled
-	} else if len(values) < 2 {
-		return Matrix{}, input.Errorf(s.File, 0, "want at least two columns of numbers after the labels, and there are %d; --labels says how many columns are labels", len(values))
-	}
-	m := Matrix{File: s.File, Headings: s.names(labels, "label"), Columns: s.names(values, "")}
-	if labels == nil {
+	c := s.sortColumns()
+	m := Matrix{File: s.File, Headings: s.names(c.labels, "label"), Columns: s.names(c.values, "")}
+	if c.labels == nil {
 		m.Headings = []string{"row"}
 	}
-	if s.Columns != nil {
-		places, err := m.Places(s.Columns)
-		if err != nil && !s.rest.done() && blank != nil {
-			return m, errUnsettled
-		} else if err != nil {
-			return m, err
-		} else if len(places) < 2 {
-			return m, errors.New("modes need at least two columns")
-		}
-		m.Columns, values = pick(m.Columns, places), pick(values, places)
-	} else if kept := len(values) - summaries(len(values), func(k int) string { return m.Columns[k] }); kept < len(values) {
-		s.warnf(0, "the columns from %q on are left out as a summary of the others; name them in --columns if they are data", m.Columns[kept])
-		m.Columns, values = m.Columns[:kept], values[:kept]
+	places, err := s.choose(m)
+	if err != nil && !s.rest.done() && c.blank != nil { // which may yet fill
+		return m, errUnsettled
+	} else if err != nil {
+		return m, err
 	}
+	m.Columns, c.values = pick(m.Columns, places), pick(c.values, places)
+	err = s.fill(&m, c)
+	return m, err
+}
+
+// choose returns the places of m's columns that are wanted.
+func (s *sheet) choose(m Matrix) (places []int, err error) {
+	if len(m.Columns) < 2 {
+		return nil, input.Errorf(s.File, 0, "want at least two columns of numbers after the labels, and there are %d; --labels says how many columns are labels", len(m.Columns))
+	}
+	if s.Columns != nil {
+		if places, err = m.Places(s.Columns); err == nil && len(places) < 2 {
+			err = errors.New("modes need at least two columns")
+		}
+		return places, err
+	}
+	kept := len(m.Columns) - summaries(len(m.Columns), func(k int) string { return m.Columns[k] })
+	if kept < len(m.Columns) {
+		s.warnf(0, "the columns from %q on are left out as a summary of the others; name them in --columns if they are data", m.Columns[kept])
+	}
+	for k := range kept {
+		places = append(places, k)
+	}
+	return places, nil
+}
+
+// fill gives m all the rows of the file.
+func (s *sheet) fill(m *Matrix, c columns) error {
 	rows := len(s.rows)
 	if !s.rest.done() {
 		rows += max(0, s.rest.most-s.rest.lines)
 	}
-	if rows*len(values) > input.MaxFile/8 {
-		return Matrix{}, input.Errorf(s.File, 0, "%d rows of %d values are over the limit of %d MB; choose fewer --columns", rows, len(values), input.MaxFile>>20)
+	if rows*len(c.values) > input.MaxFile/8 {
+		return input.Errorf(s.File, 0, "%d rows of %d values are over the limit of %d MB; choose fewer --columns", rows, len(c.values), input.MaxFile>>20)
 	}
-	m.Rows, m.Values = make([]Row, 0, rows), mat.NewDense(rows, len(values), nil)
+	m.Rows, m.Values = make([]Row, 0, rows), mat.NewDense(rows, len(c.values), nil)
 	for !s.rest.done() {
 		const footer = 20 // rows, which are held back until it is known that more follow
 		ready := max(0, len(s.rows)-footer)
-		if err := s.fill(&m, s.rows[:ready], labels, values, blank); err != nil {
-			return m, err
+		if err := s.appendRows(m, s.rows[:ready], c); err != nil {
+			return err
 		}
 		more, err := s.rest.next(s.piece, s.Delimiter)
 		if err != nil {
-			return m, &input.ParseError{File: s.File, Err: err}
+			return &input.ParseError{File: s.File, Err: err}
 		}
 		if s.rows = slices.Concat(s.rows[ready:], s.withoutComments(more)); s.rest.done() {
 			s.dropFootnotes()
 			s.dropSummaries()
 		}
 	}
-	err := s.fill(&m, s.rows, labels, values, blank)
-	if err == nil {
-		m.Values = m.Values.Slice(0, len(m.Rows), 0, len(values)).(*mat.Dense)
+	if err := s.appendRows(m, s.rows, c); err != nil {
+		return err
 	}
-	return m, err
+	m.Values = m.Values.Slice(0, len(m.Rows), 0, len(c.values)).(*mat.Dense)
+	return nil
 }
 
-// textColumns reports the columns in which text outnumbers numbers among the first cells.
-func textColumns(rows []table.Row, width int) []bool {
-	enough := max(8, min(200, 200_000/width)) // cells of each
-	text := make([]bool, width)
-	for j := range text {
-		lead, seen := 0, 0
-		for i := 0; i < len(rows) && seen < enough; i++ {
-			if cell := rows[i].Cell(j); table.IsNumber(cell) {
-				lead, seen = lead-1, seen+1
-			} else if !IsMissing(cell) {
-				lead, seen = lead+1, seen+1
-			}
-		}
-		text[j] = lead > 0
-	}
-	return text
-}
-
-func (s *sheet) heading(column int) string { return table.Row{Cells: s.headings}.Cell(column) }
-
-// sortColumns returns the places of the label columns, of the values, and of those with nothing in them.
-func (s *sheet) sortColumns() (labels, values, blank []int) {
-	text, leading := textColumns(s.rows, s.width), s.Labels
-	if leading == Detect {
-		leading = s.countLabels(text)
-	}
-	for j := range s.width {
-		switch {
-		case j < leading || text[j] || s.Labels == Detect && namesIDs(s.heading(j)):
-			labels = append(labels, j)
-		case slices.ContainsFunc(s.rows, func(row table.Row) bool { return !IsMissing(row.Cell(j)) }):
-			values = append(values, j)
-		default:
-			blank = append(blank, j)
-		}
-	}
-	return labels, values, blank
-}
-
-// countLabels counts the leading columns that are labels. Numbers among those of
-// text are ids, and so are those under a heading that says so.
-func (s *sheet) countLabels(text []bool) (leading int) {
-	for leading = s.width / 2; leading > 0 && !text[leading-1]; {
-		leading--
-	}
-	if leading == 0 && s.opensWithLabels() {
-		leading = 1
-	} else if leading == 0 && s.opensWithAxis() {
-		leading = 1
-		s.warnf(0, "the first column runs in even steps, and is taken for labels; pass --labels 0 if it is data")
-	}
-	for leading > 0 && leading < s.width && (text[leading] || s.annotations(leading) > 0) {
-		leading += max(1, s.annotations(leading))
-	}
-	return leading
-}
-
-// opensWithAxis reports a first column that counts rows or wavelengths.
-func (s *sheet) opensWithAxis() bool {
-	const fewest = 6 // rows; fewer may step evenly by chance
-	values := make([]float64, len(s.rows))
-	for i, row := range s.rows {
-		var err error
-		if values[i], err = s.Number(row, 0); err != nil {
-			return false
-		}
-	}
-	return len(values) >= fewest && stepsEvenly(values)
-}
-
-// names returns the headings at places, and numbers those that have none.
-func (s *sheet) names(places []int, prefix string) []string {
-	named := make([]string, len(places))
-	for k, j := range places {
-		if named[k] = strings.Clone(s.heading(j)); named[k] == "" { // a copy lets the file's text be freed
-			named[k] = prefix + strconv.Itoa(k+1)
-		}
-	}
-	return named
-}
-
-// fill appends rows to m.
-func (s *sheet) fill(m *Matrix, rows []table.Row, labels, values, blank []int) (err error) {
+func (s *sheet) appendRows(m *Matrix, rows []table.Row, c columns) (err error) {
 	for _, row := range rows {
 		if len(row.Cells) > s.width {
 			return input.Errorf(s.File, row.Line, "this row has %d cells, and the table has %d columns; quote a name that holds the delimiter, or add the missing heading", len(row.Cells), s.width)
-		} else if len(m.Rows) == cap(m.Rows) || slices.ContainsFunc(blank, func(j int) bool { return !IsMissing(row.Cell(j)) }) {
+		} else if len(m.Rows) == cap(m.Rows) || slices.ContainsFunc(c.blank, func(j int) bool { return !IsMissing(row.Cell(j)) }) {
 			return errUnsettled
 		}
 		numbers, names := m.Values.RawRowView(len(m.Rows)), make([]string, len(m.Headings))
-		if labels == nil {
+		if c.labels == nil {
 			names[0] = strconv.Itoa(len(m.Rows) + 1)
 		}
-		for k, j := range labels {
+		for k, j := range c.labels {
 			names[k] = strings.Clone(row.Cell(j))
 		}
 		m.Rows = append(m.Rows, Row{row.Line, names})
-		for k, j := range values {
+		for k, j := range c.values {
 			if IsMissing(row.Cell(j)) {
 				numbers[k] = math.NaN()
 			} else if numbers[k], err = s.Number(row, j); err != nil {
