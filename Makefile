@@ -31,7 +31,7 @@ dist:
 	cd dist && shasum -a 256 pleat-* > SHA256SUMS
 
 test-arm64:
-	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel ./internal/nn
+	GOARCH=arm64 go test -exec qemu-aarch64 ./internal/kernel/... ./internal/nn
 
 BENCH := go test -p 1 -run '^$$' -bench . -benchtime 200ms -timeout 1h
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pleat/hmm/internal/sparse"
+	"pleat/internal/kernel/sparse"
 )
 
 // lattice is a graph laid out for dynamic programming. A table has one row for

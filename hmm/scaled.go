@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"pleat/hmm/internal/sparse"
+	"pleat/internal/kernel/sparse"
 )
 
 // Rescaling each row (Rabiner 1989) is fast but not safe: a branch that falls

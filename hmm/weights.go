@@ -3,7 +3,7 @@ package hmm
 import (
 	"slices"
 
-	"pleat/hmm/internal/sparse"
+	"pleat/internal/kernel/sparse"
 )
 
 // weights gives a lattice's links their values, as probabilities or as costs.

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"pleat/internal/kernel"
-	"pleat/vsm/internal/simd"
+	"pleat/internal/kernel/dense"
 )
 
 // Index searches unit vectors by cosine. It is immutable and safe for concurrent use.
@@ -107,10 +107,10 @@ func resize[T any](buffer *[]T, size int) []T {
 func (s *search) screen(distances []float32, k int) []int {
 	least := resize(&s.least, min(len(distances), kernel.RoundUp(max(3*k, 128))))
 	for from := copy(least, distances); from < len(distances); from += len(least) {
-		simd.Lower(least, distances[from:min(from+len(least), len(distances))])
+		dense.Lower(least, distances[from:min(from+len(least), len(distances))])
 	}
 	_, limit := bracket(least, k)
-	return simd.Below(resize(&s.places, len(distances)), distances, limit)
+	return dense.Below(resize(&s.places, len(distances)), distances, limit)
 }
 
 // settle returns the k nearest of the candidates, in their place.

@@ -1,5 +1,5 @@
 // Package kernel holds the inner loops of the neural networks and of the search
-// for homologues, and all of the project's assembly.
+// for homologues. With its subpackages it has all of the project's assembly.
 //
 // Every routine has a plain Go version. AVX2/FMA or NEON versions replace them
 // when the processor allows; they round differently, so float32 results repeat

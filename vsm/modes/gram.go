@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
+	"pleat/internal/kernel/dense"
 	"pleat/vsm"
-	"pleat/vsm/internal/simd"
 )
 
 // gramEigen holds the eigenvalues of the smaller of AᵀA and AAᵀ, reduced to Q·T·Qᵀ
@@ -50,7 +50,7 @@ func newGramEigen(a *mat.Dense) (*gramEigen, error) {
 func gram(a *mat.Dense, scale float64) (product []float64, stride int) {
 	// A slab this deep stays in cache. A power of two would put all of a column in one set of it.
 	const deepest = 264
-	padded := func(size int) int { return (size + simd.Lanes - 1) / simd.Lanes * simd.Lanes }
+	padded := func(size int) int { return (size + dense.Lanes - 1) / dense.Lanes * dense.Lanes }
 	rows, columns := a.Dims()
 	stride, long := padded(min(rows, columns)), max(rows, columns)
 	product, slab := make([]float64, stride*stride), make([]float64, stride*deepest)
@@ -71,7 +71,7 @@ func gram(a *mat.Dense, scale float64) (product []float64, stride int) {
 				}
 			}
 		}
-		simd.AddGram(product, slab[:stride*depth], stride)
+		dense.AddGram(product, slab[:stride*depth], stride)
 	}
 	return product, stride
 }

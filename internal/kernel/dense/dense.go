@@ -1,6 +1,6 @@
-// Package simd holds the inner loops of the vector-space methods, in plain Go
+// Package dense holds the inner loops of the vector-space methods, in plain Go
 // and with AVX2.
-package simd
+package dense
 
 import "gonum.org/v1/gonum/floats"
 
@@ -41,7 +41,7 @@ func Below(places []int, values []float32, limit float32) []int {
 func AddGram(product, a []float64, n int) {
 	depth := len(a) / n
 	if n%Lanes != 0 || depth%Lanes != 0 || len(product) < n*n {
-		panic("simd: the shapes do not fit")
+		panic("dense: the shapes do not fit")
 	}
 	for i := 0; i < n && depth > 0; i += 4 {
 		if hasAVX2 {

@@ -1,10 +1,10 @@
 //go:build !purego
 
-package simd
+package dense
 
-import "golang.org/x/sys/cpu"
+import "pleat/internal/kernel"
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var hasAVX2 = kernel.Name() == "avx2"
 
 //go:noescape
 func lowerAVX2(least, values []float32)

@@ -2,9 +2,9 @@
 
 package sparse
 
-import "golang.org/x/sys/cpu"
+import "pleat/internal/kernel"
 
-var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+var hasAVX2 = kernel.Name() == "avx2"
 
 //go:noescape
 func multiplyBlocks(y, x []float64, blocks []int32, values []float64, start float64)

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package simd
+package dense
 
 var hasAVX2 = false
 

@@ -1,4 +1,4 @@
-package simd
+package dense
 
 import (
 	"math"
