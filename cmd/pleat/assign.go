@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -55,13 +54,7 @@ Fractions are of the full sequence, and unresolved residues count as other.`,
 // addStructureFlags avoids --model and --chains, which mean something else.
 func addStructureFlags(cmd *cobra.Command, options *analysis.AssignOptions) {
 	cmd.Flags().StringSliceVar(&options.Chains, "structure-chain", nil, "take only the chains with these `IDS`, such as A,B")
-	addParsed(cmd, &options.Model, "structure-model", "take the `N`th model of an ensemble or trajectory (default 1)", func(text string) (int, error) {
-		n, err := strconv.Atoi(text)
-		if err != nil || n < 1 {
-			return 0, errors.New("want a whole number from 1")
-		}
-		return n, nil
-	})
+	addParsed(cmd, &options.Model, "structure-model", "take the `N`th model of an ensemble or trajectory (default 1)", countUpTo(1e9))
 }
 
 func (c *assignCommand) checkFlags() error {

@@ -2,6 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -71,5 +75,36 @@ func needs(least, most int, what string) cobra.PositionalArgs {
 			return usagef("want %s, but got %d arguments", what, len(args))
 		}
 		return nil
+	}
+}
+
+func countUpTo(most int) func(string) (int, error) {
+	return func(text string) (int, error) {
+		count, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil || count < 1 || count > most {
+			return 0, fmt.Errorf("want a whole number from 1 to %d", most)
+		}
+		return count, nil
+	}
+}
+
+// countsUpTo reads numbers and ranges, such as 1-4,8, and sorts them.
+func countsUpTo(most int) func(string) ([]int, error) {
+	return func(text string) (counts []int, err error) {
+		for field := range strings.SplitSeq(text, ",") {
+			var ends []int
+			for _, end := range strings.SplitN(field, "-", 2) {
+				count, err := countUpTo(most)(end)
+				if err != nil {
+					return nil, err
+				}
+				ends = append(ends, count)
+			}
+			for count := slices.Min(ends); count <= slices.Max(ends); count++ {
+				counts = append(counts, count)
+			}
+		}
+		slices.Sort(counts)
+		return slices.Compact(counts), nil
 	}
 }

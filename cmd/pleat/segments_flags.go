@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,35 +93,4 @@ func checkSegmentFlags(cmd *cobra.Command, methods []string) error {
 		return usagef("%s has no vocabulary or neighbours; use --method vsm or lsa", strings.Join(methods, ", "))
 	}
 	return nil
-}
-
-func countUpTo(most int) func(string) (int, error) {
-	return func(text string) (int, error) {
-		count, err := strconv.Atoi(strings.TrimSpace(text))
-		if err != nil || count < 1 || count > most {
-			return 0, fmt.Errorf("want a whole number from 1 to %d", most)
-		}
-		return count, nil
-	}
-}
-
-// countsUpTo reads numbers and ranges, such as 1-4,8, and sorts them.
-func countsUpTo(most int) func(string) ([]int, error) {
-	return func(text string) (counts []int, err error) {
-		for field := range strings.SplitSeq(text, ",") {
-			var ends []int
-			for _, end := range strings.SplitN(field, "-", 2) {
-				count, err := countUpTo(most)(end)
-				if err != nil {
-					return nil, err
-				}
-				ends = append(ends, count)
-			}
-			for count := slices.Min(ends); count <= slices.Max(ends); count++ {
-				counts = append(counts, count)
-			}
-		}
-		slices.Sort(counts)
-		return slices.Compact(counts), nil
-	}
 }

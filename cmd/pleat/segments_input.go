@@ -73,7 +73,7 @@ func (in *segmentsInput) stream(file io.ReadCloser, name string) (analysis.Chain
 	if segments.IsLabelled(head) {
 		return func(send func(protein.Chain) error) error {
 			defer file.Close()
-			return segments.StreamChains(whole, name, send, in.app.skip)
+			return protein.StreamChains(whole, name, send, in.app.skip)
 		}, nil
 	}
 	if in.reader, err = protein.NewFASTAReader(whole, name); err != nil {

@@ -1,10 +1,14 @@
 package protein
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"pleat/internal/input"
 )
 
 // Chain is a sequence with one state per residue.
@@ -44,20 +48,9 @@ func ReadChains(r io.Reader, file string) ([]Chain, error) {
 		doubtful  []int
 		usesEight bool
 	)
-	check := func(labels string) error {
-		_, err := ParseStates(labels)
-		return err
-	}
-	chains, err := ReadRecords(r, file, check, func(record Record) Chain {
-		chain := Chain{Sequence: record.Sequence}
-		chain.States, _ = ParseStates(record.Labels) // checked
-		eight := chain.States.UsesEight()
-		usesEight, chain.ThreeState = usesEight || eight, !eight && !slices.Contains(record.Notes, "states=8")
-		for _, note := range record.Notes {
-			if cluster, ok := strings.CutPrefix(note, "cluster="); ok {
-				chain.Cluster = cluster
-			}
-		}
+	chains, err := ReadRecords(r, file, checkStates, func(record Record) Chain {
+		chain := newChain(record)
+		usesEight = usesEight || chain.States.UsesEight()
 		if len(chain.States) <= loneHelix && !slices.Contains(record.Notes, "states=3") {
 			doubtful = append(doubtful, count)
 		}
@@ -70,4 +63,56 @@ func ReadChains(r io.Reader, file string) ([]Chain, error) {
 		}
 	}
 	return chains, err
+}
+
+// StreamChains is ReadChains for a file of any size. A bad record goes to skip,
+// and the other chains have no say in ThreeState.
+func StreamChains(r io.Reader, file string, send func(Chain) error, skip func(...error)) error {
+	text, err := input.Text(r)
+	if err != nil {
+		return &input.ParseError{File: file, Err: err}
+	}
+	scanner := bufio.NewScanner(text)
+	scanner.Buffer(nil, longestRecord)
+	lines := func(yield func(string) bool) {
+		for scanner.Scan() {
+			if !yield(scanner.Text()) {
+				return
+			}
+		}
+	}
+	for record, err := range splitRecords(lines, file, checkStates) {
+		switch _, isRecord := errors.AsType[*RecordError](err); {
+		case errors.Is(scanner.Err(), bufio.ErrTooLong):
+			return &input.ParseError{File: file, Err: errTooLong}
+		case scanner.Err() != nil:
+			return &input.ParseError{File: file, Err: scanner.Err()}
+		case isRecord:
+			skip(err)
+		case err != nil:
+			return err
+		default:
+			if err := send(newChain(record)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func checkStates(labels string) error {
+	_, err := ParseStates(labels)
+	return err
+}
+
+func newChain(record Record) Chain {
+	chain := Chain{Sequence: record.Sequence}
+	chain.States, _ = ParseStates(record.Labels) // checked
+	chain.ThreeState = !chain.States.UsesEight() && !slices.Contains(record.Notes, "states=8")
+	for _, note := range record.Notes {
+		if cluster, ok := strings.CutPrefix(note, "cluster="); ok {
+			chain.Cluster = cluster
+		}
+	}
+	return chain
 }

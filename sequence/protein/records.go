@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -36,51 +37,56 @@ func ReadRecords[T any](r io.Reader, file string, check func(labels string) erro
 	if err != nil {
 		return nil, err
 	}
-	var (
-		records []T
-		current *rawRecord
-		number  int
-	)
-	finish := func() error {
-		if current == nil {
-			return nil
+	var records []T
+	for record, err := range splitRecords(strings.Lines(text), file, check) {
+		if err != nil {
+			return nil, err
 		}
-		if err := current.split(check); err != nil {
-			return current.fault(file, current.line, err)
-		}
-		records = append(records, convert(current.Record))
-		return nil
-	}
-	for line := range strings.Lines(text) {
-		number++
-		switch trimmed := strings.TrimFunc(line, isPadding); {
-		case trimmed == "", trimmed[0] == ';', trimmed[0] == '#' && current == nil:
-		case trimmed[0] == '>':
-			if err := finish(); err != nil {
-				return nil, err
-			}
-			current = newRawRecord(trimmed[1:], number, len(records)+1)
-		case current == nil:
-			return nil, input.Errorf(file, number, "want a >name line; a 3line file gives >name, the sequence and its labels for each chain")
-		default:
-			if err := current.add(strings.TrimSuffix(line, "\n"), trimmed, check); err != nil {
-				return nil, current.fault(file, number, err)
-			}
-		}
-	}
-	if current == nil {
-		return nil, input.Errorf(file, 0, "the file holds no labelled chain")
-	}
-	if err := finish(); err != nil {
-		return nil, err
+		records = append(records, convert(record))
 	}
 	return records, nil
 }
 
+// splitRecords yields each record, or its fault. One that is not a *RecordError is the last.
+func splitRecords(lines iter.Seq[string], file string, check func(labels string) error) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		var current *rawRecord
+		number, count := 0, 0
+		for line := range lines {
+			number++
+			switch trimmed := strings.TrimFunc(line, isPadding); {
+			case trimmed == "", trimmed[0] == ';', trimmed[0] == '#' && current == nil:
+			case trimmed[0] == '>':
+				if current != nil && !yield(current.finish(file, check)) {
+					return
+				}
+				count++
+				current = newRawRecord(trimmed[1:], number, count)
+			case current == nil:
+				yield(Record{}, input.Errorf(file, number, "want a >name line; a 3line file gives >name, the sequence and its labels for each chain"))
+				return
+			case current.err == nil:
+				if current.err = current.add(strings.TrimSuffix(line, "\n"), trimmed, check); current.err != nil {
+					current.line = number
+				}
+			}
+		}
+		if current == nil {
+			yield(Record{}, input.Errorf(file, 0, "the file holds no labelled chain"))
+		} else {
+			yield(current.finish(file, check))
+		}
+	}
+}
+
+// longestRecord is in bytes, with room for a profile of the longest sequence.
+const longestRecord = 16 << 20
+
 // rawRecord is a record whose lines have yet to be told apart.
 type rawRecord struct {
 	Record
-	line          int
+	line, size    int // of its header or its fault; in bytes
+	err           error
 	plain, marked []string // a marked line starts with #, follows residues and spells labels
 }
 
@@ -95,13 +101,19 @@ func newRawRecord(header string, line, count int) *rawRecord {
 	return r
 }
 
-func (r *rawRecord) fault(file string, line int, err error) error {
-	return &input.ParseError{File: file, Line: line, Err: &RecordError{r.ID, err}}
+func (r *rawRecord) finish(file string, check func(string) error) (Record, error) {
+	if r.err == nil {
+		r.err = r.split(check)
+	}
+	if r.err != nil {
+		return Record{}, &input.ParseError{File: file, Line: r.line, Err: &RecordError{r.ID, r.err}}
+	}
+	return r.Record, nil
 }
 
 func (r *rawRecord) add(line, trimmed string, check func(string) error) error {
-	switch {
-	case len(r.plain)+len(r.marked)+len(r.Profile) > 3*MaxResidues:
+	switch r.size += len(line); {
+	case r.size > longestRecord, len(r.plain)+len(r.marked)+len(r.Profile) > 3*MaxResidues:
 		return errTooLong
 	case trimmed[0] == '#':
 		if labels := withoutPadding(trimmed[1:]); labels != "" && r.plain != nil && check(labels) == nil {
