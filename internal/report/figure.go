@@ -51,7 +51,7 @@ func (f Figure) Write(w io.Writer, format ImageFormat) error {
 	case PDF:
 		canvas = outlinedPDF{vgpdf.New(f.Width, f.Height)}
 	default:
-		canvas = portableSVG{vgsvg.New(f.Width, f.Height), new(strings.Builder)}
+		canvas = portableSVG{vgsvg.New(f.Width, f.Height), new(strings.Builder), new([]string)}
 	}
 	c := draw.New(canvas)
 	c.SetColor(white)
@@ -61,11 +61,26 @@ func (f Figure) Write(w io.Writer, format ImageFormat) error {
 	return err
 }
 
-// portableSVG names fonts with Liberation's metrics, for systems that lack it,
-// and lays tooltips over the drawing.
+// portableSVG keeps text in its place on systems that lack Liberation, and lays
+// tooltips over the drawing.
 type portableSVG struct {
 	*vgsvg.Canvas
 	tooltips *strings.Builder
+	widths   *[]string // an attribute for each text so far
+}
+
+// FillString holds text to the width that it was laid out for, where a browser can.
+func (c portableSVG) FillString(face font.Face, at vg.Point, text string) {
+	c.Canvas.FillString(face, at, text)
+	lacks := func(r rune) bool {
+		glyph, _ := face.Face.GlyphIndex(nil, r) // 0 if it fails
+		return glyph == 0
+	}
+	width := ""
+	if text == strings.Join(strings.Fields(text), " ") && !strings.ContainsFunc(text, lacks) {
+		width = fmt.Sprintf(`textLength="%.1f" lengthAdjust="spacingAndGlyphs" `, face.Width(text).Points())
+	}
+	*c.widths = append(*c.widths, width)
 }
 
 func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
@@ -73,12 +88,16 @@ func (c portableSVG) WriteTo(w io.Writer) (int64, error) {
 	if _, err := c.Canvas.WriteTo(&svg); err != nil {
 		return 0, err
 	}
+	parts := strings.SplitAfter(svg.String(), "<text ")
+	for i, width := range *c.widths {
+		parts[i] += width
+	}
 	const rest = ";font-variant:normal"
 	n, err := strings.NewReplacer(
 		"font-family:Liberation Sans"+rest, "font-family:Liberation Sans,Arial,Helvetica,sans-serif",
 		"font-family:Liberation Mono"+rest, "font-family:Liberation Mono,Courier New,monospace",
 		"</svg>", `<g fill="none" pointer-events="all">`+"\n"+c.tooltips.String()+"</g>\n</svg>",
-	).WriteString(w, svg.String())
+	).WriteString(w, strings.Join(parts, ""))
 	return int64(n), err
 }
 
