@@ -105,6 +105,8 @@ func exampleByKeyboard(t tab) {
 	t.await(`document.getElementById("command").textContent.includes("pleat compare --cd sample.csv")`)
 	t.await(`[...document.getElementById("report").contentDocument.querySelectorAll("rect > title")].some(e => e.textContent.startsWith("222, "))`)
 	t.picture("example")
+	t.do(chromedp.SendKeys("#concentration", kb.Home+"1"))
+	t.await(`document.getElementById("results").hidden && document.getElementById("status").textContent.includes("has changed")`)
 }
 
 func narrowScreen(t tab) {

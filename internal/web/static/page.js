@@ -5,7 +5,7 @@ const form = $("form");
 
 // What the sample's file says of itself, or null without one.
 let inspected = null;
-// The form behind the report on show, so that downloads match it after later edits.
+// The form behind the report on show.
 let analysed = null;
 // The latest request to each address. Answers to earlier ones are dropped.
 const latest = {};
@@ -99,6 +99,19 @@ async function analyse() {
   $("status").scrollIntoView({ block: "nearest" });
 }
 
+// withdrawReport keeps a verdict from standing beside a form that it is not of.
+function withdrawReport() {
+  if (!analysed || describe(analysed) === describe(new FormData(form))) return;
+  analysed = null;
+  $("results").hidden = true;
+  $("status").textContent = "The form has changed. Analyse it for a new report.";
+}
+
+function describe(body) {
+  const fields = [...body].filter(([name]) => name !== "download");
+  return JSON.stringify(fields.map(([name, value]) => [name, value instanceof File ? value.name && [value.name, value.lastModified] : value]));
+}
+
 function fitReport() {
   const page = $("report").contentDocument?.documentElement;
   if (page) $("report").style.height = `${Math.ceil(page.getBoundingClientRect().height) + 4}px`;
@@ -155,6 +168,7 @@ $("cd").addEventListener("change", () => {
   $("units").value = ""; // the last file's unit says nothing of this one
   inspect();
 });
+for (const type of ["input", "change"]) form.addEventListener(type, withdrawReport, true);
 $("baseline").addEventListener("change", inspect);
 $("units").addEventListener("change", askForWhatIsMissing);
 $("example").addEventListener("click", loadExample);
@@ -167,7 +181,7 @@ form.addEventListener("submit", (event) => {
 });
 form.addEventListener("reset", () => {
   clearErrors();
-  inspected = null;
+  inspected = analysed = null;
   askForWhatIsMissing();
   $("preview").hidden = $("results").hidden = true;
   $("status").textContent = "The report will appear here.";
