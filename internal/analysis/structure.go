@@ -24,8 +24,8 @@ type StructureComparison struct {
 	Foreign bool
 	// Scores are those of the prediction where the structure is sure; nil if nowhere.
 	Scores *eval.Scores
-	// Expected is the spectrum of a protein with the structure's fractions, in
-	// the unit and range of the CD estimate's fit.
+	// Expected is the spectrum of a protein with the structure's fractions, and what
+	// it lacks as predicted, in the unit and range of the CD estimate's fit.
 	Expected mixture.Expectation
 	Warnings []string
 }
@@ -49,7 +49,7 @@ func (c Comparer) CompareStructure(recipe Recipe, sample Sample, chains []protei
 		s.StructureJudgement, err = c.Combined.JudgeStructure(evidence, witness)
 	}
 	if err == nil {
-		s.Expected, err = c.CD.Expect(witness.Assigned)
+		s.Expected, err = c.CD.Expect(witness.Completed)
 	}
 	if err != nil {
 		return result, nil, sample.locate(err)

@@ -33,22 +33,21 @@ type ChainMatch struct {
 	Mutations []string `json:"mutations,omitempty"`
 }
 
-// layChain takes the chain that resolves most of the construct, and then any
-// that cover other parts of it, as those of a cleaved protein do.
-func layChain(construct protein.Residues, chains []dssp.Chain) (LaidChain, error) {
-	type candidate struct {
-		dssp.Chain
-		structure.Alignment
-		merit int // identical residues that have a state
-	}
-	var candidates []candidate
+// candidate is a chain of the structure that is related to a sequence.
+type candidate struct {
+	dssp.Chain
+	structure.Alignment
+	merit int // identical residues that have a state
+}
+
+// candidatesFor returns the related chains, the one that resolves most first.
+func candidatesFor(construct protein.Residues, chains []dssp.Chain) (candidates []candidate, err error) {
 	alignments := map[protein.Residues]structure.Alignment{}
 	for _, chain := range chains {
 		alignment, ok := alignments[chain.Residues]
 		if !ok {
-			var err error
 			if alignment, err = structure.Align(construct, chain.Residues); err != nil {
-				return LaidChain{}, fmt.Errorf("chain %s: %w", chain.AuthorID, err)
+				return nil, fmt.Errorf("chain %s: %w", chain.AuthorID, err)
 			}
 			alignments[chain.Residues] = alignment
 		}
@@ -64,21 +63,21 @@ func layChain(construct protein.Residues, chains []dssp.Chain) (LaidChain, error
 		candidates = append(candidates, c)
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.merit, a.merit) })
+	return candidates, nil
+}
 
+// layChain takes the chain that resolves most of the construct, and then any
+// that cover other parts of it, as those of a cleaved protein do. What is left
+// is sought on its own, because a circular permutation, a tandem repeat or a
+// fusion has its parts in another order than the structure.
+func layChain(construct protein.Residues, chains []dssp.Chain) (LaidChain, error) {
+	const shortestPart = 20 // residues
 	laid := LaidChain{Unsure: make([]bool, len(construct))}
 	states, covered := slices.Repeat([]byte{protein.Masked}, len(construct)), make([]bool, len(construct))
-	for _, c := range candidates {
-		overlap := 0
-		for i, place := range c.Places {
-			if place != structure.Unaligned && covered[i] {
-				overlap++
-			}
-		}
-		if 10*overlap > c.Aligned {
-			continue
-		}
+	lay := func(c candidate, from int) {
 		match, unsure := ChainMatch{Chain: c.AuthorID, Aligned: c.Aligned, Identical: c.Identical}, Unsure(c.Chain, LowConfidence)
-		for i, place := range c.Places {
+		for k, place := range c.Places {
+			i := from + k
 			if place == structure.Unaligned || covered[i] {
 				continue
 			}
@@ -89,6 +88,39 @@ func layChain(construct protein.Residues, chains []dssp.Chain) (LaidChain, error
 			}
 		}
 		laid.Matches = append(laid.Matches, match)
+	}
+	candidates, err := candidatesFor(construct, chains)
+	if err != nil {
+		return laid, err
+	}
+	for _, c := range candidates {
+		overlap := 0
+		for i, place := range c.Places {
+			if place != structure.Unaligned && covered[i] {
+				overlap++
+			}
+		}
+		if 10*overlap <= c.Aligned {
+			lay(c, 0)
+		}
+	}
+	for from := 0; from < len(construct) && candidates != nil; {
+		to := from
+		for to < len(construct) && !covered[to] {
+			to++
+		}
+		var found []candidate
+		if to-from >= shortestPart {
+			if found, err = candidatesFor(construct[from:to], chains); err != nil {
+				return laid, err
+			}
+		}
+		// Only the same part will do: a related domain of the chain is not this one.
+		if found != nil && found[0].Aligned >= shortestPart && 10*found[0].Identical >= 9*found[0].Aligned {
+			lay(found[0], from)
+		} else {
+			from = to + 1
+		}
 	}
 	laid.States = protein.States(states)
 	return laid, nil

@@ -10,6 +10,7 @@ import (
 	"pleat/cd"
 	"pleat/cd/mixture"
 	"pleat/eval/compare"
+	"pleat/eval/evaltest"
 	"pleat/sequence/dssp"
 	"pleat/sequence/protein"
 )
@@ -96,5 +97,25 @@ func TestCompareShowsTheStatesThatPredictGives(t *testing.T) {
 	got, _, err := comparer.Analyse(Witnesses{Chains: []protein.Sequence{seq}})
 	if want := must(comparer.Predictor.Predict(seq, protein.Three)); err != nil || !reflect.DeepEqual(got.Chains[0].Prediction, want) {
 		t.Errorf("got %v, %v; want %v", got.Chains, err, want)
+	}
+}
+
+func TestPartsInAnotherOrderAreFound(t *testing.T) {
+	chains := evaltest.Simulate(1, 2)
+	a, b := chains[0], chains[1]
+	n, solved := len(a.Residues), []dssp.Chain{{Chain: a}}
+	unknown := func(count int) protein.States { return protein.States(strings.Repeat("X", count)) }
+	for name, want := range map[string]struct {
+		residues protein.Residues
+		states   protein.States
+	}{
+		"permuted":         {a.Residues[n/3:] + a.Residues[:n/3], a.States[n/3:] + a.States[:n/3]},
+		"tandem":           {a.Residues + "GGSGG" + a.Residues + a.Residues, a.States + unknown(5) + a.States + a.States},
+		"unrelated domain": {a.Residues + b.Residues, a.States + unknown(len(b.Residues))},
+		"related domain":   {a.Residues + evaltest.Mutate(1, a.Residues, 0.4), a.States + unknown(n)},
+	} {
+		if laid, err := layChain(want.residues, solved); err != nil || laid.States != want.states {
+			t.Errorf("%s: got %s, %v; want %s", name, laid.States, err, want.states)
+		}
 	}
 }
