@@ -51,7 +51,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		}
 		a.threads = min(a.threads, 4*runtime.NumCPU())
 		runtime.GOMAXPROCS(min(a.threads, runtime.GOMAXPROCS(0)))
-		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		err := checkFlags(cmd)
 		parsed = err == nil
 		return err
 	}

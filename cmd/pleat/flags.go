@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,22 +42,35 @@ type onceFlag struct {
 
 func (f *onceFlag) Set(text string) error {
 	if f.given && text != f.String() {
-		return errors.New("this flag takes one, and already has " + f.String())
+		return errors.New("this flag takes one value for the whole run, and already has " + f.String())
 	}
 	f.given = true
 	return f.Value.Set(text)
 }
 
-// takeFilesOnce guards every flag under cmd that names one file or set.
-func takeFilesOnce(cmd *cobra.Command) {
+// takeOnce guards every flag under cmd that a user might repeat for each of several
+// files or samples, and that takes only one value.
+func takeOnce(cmd *cobra.Command) {
+	placeholders := []string{"FILE", "SET", "NAME", "AMOUNT", "ABSORBANCE", "LENGTH"}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if name, _ := pflag.UnquoteUsage(flag); flag.Value.Type() == "string" && (name == "FILE" || name == "SET") {
+		if name, _ := pflag.UnquoteUsage(flag); flag.Value.Type() == "string" && slices.Contains(placeholders, name) {
 			flag.Value = &onceFlag{Value: flag.Value}
 		}
 	})
 	for _, child := range cmd.Commands() {
-		takeFilesOnce(child)
+		takeOnce(child)
 	}
+}
+
+// checkFlags is cobra's check of which flags are needed and which go together, in plainer words.
+func checkFlags(cmd *cobra.Command) error {
+	err := cmd.ValidateFlagGroups()
+	if err != nil {
+		if clash := regexp.MustCompile(`\[([^]]*)\] were all set$`).FindStringSubmatch(err.Error()); clash != nil {
+			err = fmt.Errorf("--%s do not go together; leave one out", strings.ReplaceAll(clash[1], " ", " and --"))
+		}
+	}
+	return errors.Join(cmd.ValidateRequiredFlags(), err)
 }
 
 func require(cmd *cobra.Command, names ...string) {

@@ -25,7 +25,7 @@ func (a *app) newRootCommand() *cobra.Command {
 	addCommands(root, "Fit and judge methods:", a.newScoreCommand(), a.newBenchCommand(), a.newTrainCommand(), a.newDataCommand())
 	root.AddCommand(a.newVersionCommand())
 	root.Version = analysis.Version()
-	takeFilesOnce(root)
+	takeOnce(root)
 	return root
 }
 
