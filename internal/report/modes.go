@@ -50,7 +50,7 @@ func WriteModes(w io.Writer, format Format, r analysis.MatrixModes, view ModesVi
 		if len(values.Rows) > listed {
 			values.Rows, rest = values.Rows[:listed], fmt.Sprintf(" --format tsv lists all %d.", len(values.Rows))
 		}
-		return WriteSections(w, t.summary(), values.String(), fmt.Sprintf("Modes above all %d shuffled copies: %d. Smooth and above the noise: %d.%s", r.Shuffles, r.Above, r.Smooth, rest))
+		return WriteSections(w, t.summary(), values.String(), fmt.Sprintf("Leading modes above all %d shuffled copies: %d. Smooth and above the noise: %d.%s", r.Shuffles, r.Above, r.Smooth, rest))
 	case ModeDynamics:
 		return WriteSections(w, append([]string{t.summary()}, t.translations()...)...)
 	}
