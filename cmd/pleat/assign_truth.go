@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
-	"slices"
 	"strings"
 
-	"pleat/data/sets"
 	"pleat/eval"
 	"pleat/internal/analysis"
 	"pleat/internal/input"
@@ -22,8 +19,7 @@ import (
 // loadTruth reads what score takes as true: labelled chains, or the states of
 // structures and DSSP files, which come under other ids than their predictions.
 func (a *app) loadTruth(ctx context.Context, path string) (chains []protein.Chain, fromStructures bool, err error) {
-	isSet := slices.ContainsFunc(sets.Catalogue(), func(set sets.Set) bool { return strings.EqualFold(set.Name, path) })
-	if _, err := os.Stat(path); isSet || err != nil && path != "-" {
+	if !isFile(path) {
 		chains, err := a.loadChains(ctx, path) // a data set, or the error that lists them
 		return chains, false, err
 	}

@@ -50,7 +50,7 @@ func addBenchFlags[S any](a *app, cmd *cobra.Command, load analysis.Loader[S], p
 	f.clusters = a.addClusterFlags(cmd)
 	flags.BoolVar(&f.bench.RandomFolds, "random-folds", false, "let homologues fall in different folds, which flatters most methods")
 	flags.BoolVar(&f.bench.Frozen, "frozen", false, "score the embedded models as they are")
-	flags.BoolVar(&f.bench.Refit, "refit", false, "refit everything in each fold, however long that takes")
+	flags.BoolVar(&f.bench.Refit, "refit", false, "refit even the network and slow methods in each fold, however long that takes")
 	flags.StringVar(&f.foldsPath, "export-folds", "", "write each protein's cluster and fold to `FILE`")
 	f.out = a.addOutput(cmd).withPlot(cmd, "predicted against observed, and for states the confusion and calibration,")
 	require(cmd, "data")
@@ -106,16 +106,4 @@ func (f *benchFlags[S]) run(ctx context.Context, task func(analysis.Bench, analy
 		}
 	}
 	return f.out.plot(func() report.Figure { return f.figure(result) })
-}
-
-// benchedMethods returns the methods to score, and the user's own model if there is one.
-func benchedMethods[S, M any](a *app, table analysis.Methods[S, M], names []string, modelPath string) (methods analysis.Methods[S, M], own analysis.Named[M], err error) {
-	if modelPath != "" {
-		if own, err = readModel(a, modelPath, table.Open); err != nil {
-			return nil, own, err
-		}
-		names = append(names, own.Name)
-	}
-	methods, err = table.Select(names...)
-	return methods, own, err
 }

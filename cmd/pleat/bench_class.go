@@ -44,7 +44,7 @@ Methods:
 		cmd.MarkFlagsMutuallyExclusive(tuning, "model")
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		methods, own, err := benchedMethods(a, analysis.ClassMethods, f.methods, modelPath)
+		methods, own, err := benchedMethods(f, analysis.ClassMethods, f.methods, modelPath)
 		if err != nil {
 			return err
 		}

@@ -1,23 +1,14 @@
 package main
 
 import (
-	"bytes"
-	"errors"
-	"io"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"pleat/eval"
-	"pleat/hmm"
 	"pleat/hmm/membrane"
-	"pleat/hmm/templates"
 	"pleat/internal/analysis"
-	"pleat/internal/input"
-	"pleat/internal/modelfile"
 )
 
 func (a *app) newBenchMembraneCommand() *cobra.Command {
@@ -68,28 +59,12 @@ Methods:
 
 // readMembraneMethod returns a design to retrain or a model to score as it is, named after its file.
 func (a *app) readMembraneMethod(path string) (method analysis.Method[membrane.Chain, membrane.Predictor], err error) {
-	file := displayName(path)
-	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	data, err := read(a, path, func(r io.Reader, file string) ([]byte, error) { return input.ReadBytes(r, file, input.MaxFile) })
-	if text, unknown := templates.Text(path); errors.Is(err, fs.ErrNotExist) && unknown == nil {
-		data, err = []byte(text), nil
-	}
-	if err != nil {
+	model, design, err := readModelOrDesign(a, path, analysis.MembraneMethods)
+	switch {
+	case err != nil:
 		return method, err
+	case design == nil:
+		return analysis.FrozenMembraneMethod(stem(path), model.Model), nil
 	}
-	if _, err := modelfile.KindOf(data); err == nil {
-		own, err := analysis.MembraneMethods.Open(data)
-		if err != nil {
-			return method, &input.ParseError{File: file, Err: err}
-		}
-		return analysis.FrozenMembraneMethod(name, own.Model), nil
-	}
-	design, err := hmm.ReadDesign(bytes.NewReader(data), file)
-	if err != nil {
-		return method, err
-	}
-	if err := membrane.CheckDesign(design); err != nil {
-		return method, err
-	}
-	return analysis.MembraneDesign(name, &design), nil
+	return analysis.MembraneDesign(stem(path), design), membrane.CheckDesign(*design)
 }

@@ -44,7 +44,7 @@ Methods:
 		cmd.MarkFlagsMutuallyExclusive("leave-segment-out", other)
 	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if b.Methods, b.Own, err = benchedMethods(a, analysis.SegmentMethods, impliedSegmentMethods(cmd, f.methods), modelPath); err != nil {
+		if b.Methods, b.Own, err = benchedMethods(f, analysis.SegmentMethods, impliedSegmentMethods(cmd, f.methods), modelPath); err != nil {
 			return err
 		}
 		if err := checkSegmentFlags(cmd, b.Methods.Names()); err != nil {

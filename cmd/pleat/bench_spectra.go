@@ -30,7 +30,7 @@ Methods:
 	addBenchRangeFlag(cmd, &b.Range)
 	addSVDFlags(cmd, &f.bench.Settings)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if b.Methods, b.Own, err = benchedMethods(a, analysis.CDMethods, f.methods, modelPath); err != nil {
+		if b.Methods, b.Own, err = benchedMethods(f, analysis.CDMethods, f.methods, modelPath); err != nil {
 			return err
 		}
 		return f.run(cmd.Context(), func(bench analysis.Bench, data analysis.BenchData[cd.Reference]) (analysis.BenchResult, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,6 +109,12 @@ func (a *app) eachSet(names []string, do func(sets.Store, sets.Set) error) error
 		}
 	}
 	return nil
+}
+
+// isFile tells a path that exists from the name of a data set, or a slip for one.
+func isFile(name string) bool {
+	_, err := os.Stat(name)
+	return name == "-" || err == nil && !slices.ContainsFunc(sets.Catalogue(), func(set sets.Set) bool { return strings.EqualFold(set.Name, name) })
 }
 
 func (a *app) store() (sets.Store, error) {

@@ -23,9 +23,9 @@ type SequenceBench struct {
 	Own Named[sequence.Predictor]
 	// Outside holds other programs' predictions.
 	Outside []Named[[]protein.Chain]
-	// TrainedOn is the training set of the frozen models and outside programs,
-	// if the user knows it.
-	TrainedOn []protein.Chain
+	// TrainedOn is the training set of Own and the outside programs, or without
+	// those of the embedded models, if the user knows it.
+	TrainedOn []protein.Residues
 	Alphabet  protein.Alphabet
 }
 
@@ -110,17 +110,20 @@ func (b SequenceBench) runMethod(ctx context.Context, p plan[protein.Chain], met
 
 // countOverlap says how many of the chains a model that was not refitted may know.
 func (b SequenceBench) countOverlap(ctx context.Context, s *Scored, chains []protein.Chain, sketched bool) error {
-	switch {
-	case b.TrainedOn != nil:
-		found, err := homology.Overlapping(ctx, residuesOf(chains), residuesOf(b.TrainedOn), b.Settings.Threads)
-		s.Overlap = len(found)
-		s.Note = fmt.Sprintf("%d of %d test chains have a homologue in its training set", s.Overlap, len(chains))
-		return err
-	case sketched:
-		return countNearCopies(s, residuesOf(chains))
-	}
 	s.Overlap, s.Note = -1, "its training set is not known; --trained-on counts the overlap"
-	return nil
+	if sketched {
+		if err := countNearCopies(s, residuesOf(chains)); err != nil || b.Own.Name != "" || b.Outside != nil {
+			return err
+		}
+	}
+	if b.TrainedOn == nil {
+		return nil
+	}
+	found, err := homology.Overlapping(ctx, residuesOf(chains), b.TrainedOn, b.Settings.Threads)
+	if len(found) >= s.Overlap { // what the sketch knows is never unsaid
+		s.Overlap, s.Note = len(found), fmt.Sprintf("%d of %d test chains have a homologue in its training set", len(found), len(chains))
+	}
+	return err
 }
 
 // countNearCopies counts the sequences that the embedded predictors were trained on.

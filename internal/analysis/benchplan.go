@@ -239,6 +239,9 @@ func (p *plan[S]) split(b Bench, oneFold bool, tested []item, groups []int) (err
 				withheld = append(withheld, i)
 			}
 		}
+		if len(withheld) == len(p.samples) {
+			return errors.New("every protein that could be trained on is a copy or a homologue of a tested one; cross-validate with --protocol, or give another set")
+		}
 		p.folds[f] = eval.NewFold(len(p.samples), withheld)
 	}
 	return nil

@@ -23,21 +23,33 @@ func fitStructureHMM(ctx context.Context, chains []protein.Chain, s Settings) (s
 	if err != nil {
 		return nil, err
 	}
+	return structureHMM{start}.fit(ctx, chains, s)
+}
+
+// SequenceDesign returns the method that trains an HMM of the user's design.
+func SequenceDesign(name string, design hmm.Design) (Method[protein.Chain, sequence.Predictor], error) {
+	start, err := asStructureHMM(design.Build())
+	return sequenceMethod{Name: name, Fit: start.fit}, err
+}
+
+// fit trains a new model, starting from m.
+func (m structureHMM) fit(ctx context.Context, chains []protein.Chain, s Settings) (sequence.Predictor, error) {
 	examples := make([]hmm.Example, len(chains))
 	for i, c := range chains {
 		if s.Reduction != "" {
 			c.States = c.States.Reduce(s.Reduction)
 		}
-		examples[i] = hmm.Example{ID: c.ID, Residues: c.Residues, Labels: start.Relabel(string(c.States))}
+		examples[i] = hmm.Example{ID: c.ID, Residues: c.Residues, Labels: m.Relabel(string(c.States))}
 	}
-	training := start.Design().Training
+	training := m.Design().Training
 	training.Seed, training.Threads = s.Seed, s.Threads
-	fitted, err := training.Fit(ctx, start, examples) // the template has a path for any labels
+	fitted, err := training.Fit(ctx, m.Model, examples)
 	return structureHMM{fitted.Model}, err
 }
 
-func decodeStructureHMM(data []byte) (structureHMM, error) {
-	model, err := hmm.Decode(data)
+func decodeStructureHMM(data []byte) (structureHMM, error) { return asStructureHMM(hmm.Decode(data)) }
+
+func asStructureHMM(model *hmm.Model, err error) (structureHMM, error) {
 	if err == nil && hmm.SetOf(model.Labels())&^hmm.SetOf(string(protein.Three)) != 0 {
 		err = fmt.Errorf("this HMM has the labels %s, and H, E and C are needed here; use pleat hmm decode", model.Labels())
 	}
