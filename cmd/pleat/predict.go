@@ -35,7 +35,7 @@ func (a *app) newPredictCommand() *cobra.Command {
 		Short: "Predict each residue's state from sequence",
 		Long: `Predict helix (H), strand (E) and coil (C), or DSSP's eight states, for every
 sequence. Output is in input order. A confidence of 7 means that the state is
-right 70-80% of the time.`,
+right 70-80% of the time. chou-fasman has no probabilities, and so no confidence.`,
 		Example: `  pleat predict protein.fasta --plot track.svg
   pleat predict proteome.fasta.gz -o proteome.3line
   pleat predict protein.fasta --profile protein.a3m --format horiz
@@ -86,7 +86,7 @@ func (c *predictCommand) run(ctx context.Context, paths []string) error {
 			return report.AppendExplanation(dst, c.out.format, seq, rules.Explain(seq.Residues)), nil
 		}
 	}
-	c.input.paths = paths
+	c.input.paths, c.input.hintAtProfile = paths, c.profiles == ""
 	first := &firstSequences{SequenceReader: c.input}
 	if err := c.streamSequences(ctx, first, c.out, frame, format); err != nil {
 		return err

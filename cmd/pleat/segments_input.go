@@ -70,15 +70,15 @@ func (in *segmentsInput) stream(file io.ReadCloser, name string) (analysis.Chain
 	if err != nil {
 		return nil, err
 	}
-	if segments.IsLabelled(head) {
+	if protein.HasStates(head) {
 		return func(send func(protein.Chain) error) error {
 			defer file.Close()
 			return protein.StreamChains(whole, name, send, in.app.skip)
 		}, nil
 	}
-	if in.reader, err = protein.NewFASTAReader(whole, name); err != nil {
+	in.file = file
+	if err := in.start(whole, name); err != nil {
 		return nil, err
 	}
-	in.file, in.reader.ForceProtein, in.reader.Warn = file, in.forceProtein, in.app.warn
 	return analysis.UnlabelledChains(in, in.app.skip), nil
 }

@@ -2,22 +2,26 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"pleat/internal/analysis"
+	"pleat/internal/input"
+	"pleat/sequence/profile"
 	"pleat/sequence/protein"
 )
 
 // fastaFiles reads the sequences of several files as one stream.
 type fastaFiles struct {
-	app          *app
-	paths        []string
-	forceProtein bool
-	opened       int // files so far
-	file         io.ReadCloser
-	reader       *protein.FASTAReader
+	app           *app
+	paths         []string
+	forceProtein  bool
+	hintAtProfile bool // the command has --profile, and it was not given
+	opened        int  // files so far
+	file          io.ReadCloser
+	reader        *protein.FASTAReader
 }
 
 func (a *app) addFASTAFlags(cmd *cobra.Command) *fastaFiles {
@@ -58,11 +62,29 @@ func (f *fastaFiles) readFirst() (seq protein.Sequence, err error) {
 	if f.file, err = f.app.open(path); err != nil {
 		return seq, err
 	}
-	if f.reader, err = protein.NewFASTAReader(f.file, displayName(path)); err != nil {
+	if err := f.start(f.file, displayName(path)); err != nil {
 		return seq, err
 	}
-	f.reader.ForceProtein, f.reader.Warn = f.forceProtein, f.app.warn
 	return f.reader.Read()
+}
+
+// start readies the reader of a file, unless the file is a profile.
+func (f *fastaFiles) start(r io.Reader, name string) error {
+	reader, err := protein.NewFASTAReader(r, name)
+	if err != nil {
+		return err
+	}
+	switch format := profile.Recognise(reader.Start()); format {
+	case "":
+	case profile.A3M, profile.AlignedFASTA:
+		if f.hintAtProfile {
+			f.app.warn(fmt.Sprintf("%s is an alignment, and each row is predicted alone; to predict one sequence better from all of them, give it as FASTA and add --profile %[1]s", name))
+		}
+	default:
+		return input.Errorf(name, 0, "the format is %s, not FASTA; give the sequence itself as FASTA, as in: pleat predict query.fasta --profile %s", format, name)
+	}
+	f.reader, reader.ForceProtein, reader.Warn = reader, f.forceProtein, f.app.warn
+	return nil
 }
 
 func (f *fastaFiles) close() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pleat/internal/input"
+	"pleat/sequence/protein"
 )
 
 // annotations are the records that HH-suite puts among an a3m's sequences.
@@ -45,4 +46,21 @@ func parseFASTA(text, name string) (alignment, Format, error) {
 	}
 	a, err := newAlignment(rows, name, "the sequences must be aligned, as aligned FASTA or as a3m with insertions in lower case")
 	return a, format, err
+}
+
+// recogniseFASTA takes the first records of a file for an alignment if they line
+// up and show a gap or an insertion.
+func recogniseFASTA(start string) Format {
+	const enough = 20 // records
+	records := strings.SplitN(start, "\n>", enough+1)
+	if len(records) > 2 {
+		records = records[:len(records)-1] // it may be cut short
+	}
+	text := strings.NewReplacer("*", "", "\x00", "").Replace(strings.Join(records, "\n>"))
+	rows, format, err := parseFASTA(text, "")
+	hasGap := func(r *row) bool { return bytes.IndexByte(r.letters, gap) >= 0 }
+	if err != nil || len(rows) < 2 || format != A3M && !slices.ContainsFunc(rows, hasGap) || protein.HasStates(text) {
+		return ""
+	}
+	return format
 }

@@ -90,6 +90,19 @@ func readText(r io.Reader, name string) (string, error) {
 	return text, err
 }
 
+// Recognise returns the format of a file that starts so, or "" for any other.
+// Plain FASTA is not an alignment, even if its sequences are of one length.
+func Recognise(start string) Format {
+	switch format := recognise(start); {
+	case format == AlignedFASTA:
+		return recogniseFASTA(start)
+	case format == PSSM && !strings.ContainsAny(start, "0123456789"): // the 20 amino acids, spaced
+		return ""
+	default:
+		return format
+	}
+}
+
 // recognise goes by the first line that only one format has. It reports an
 // a3m as AlignedFASTA.
 func recognise(text string) Format {

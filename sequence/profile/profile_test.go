@@ -334,3 +334,22 @@ func TestRealTrainingSet(t *testing.T) {
 		wantRowsSumToOne(t, chain.Sequence)
 	}
 }
+
+func TestRecogniseTellsProfilesFromSequences(t *testing.T) {
+	const residues = "A R N D C Q E G H I L K M F P S T W Y V\n"
+	for start, want := range map[string]Format{
+		"# STOCKHOLM 1.0\na/1-3 MKV\n":         Stockholm,
+		"\nLast position\n" + residues + "1 M": PSSM,
+		">a\nMKVL\n>b\nMKaaVL\n>c\nM":          A3M,
+		">a\nMKVL\n>b\nM-VL\n":                 AlignedFASTA,
+		">a\nMKVL*\n>b\nMRVL*\n":               "",
+		">a\nMKVL\n>b\nMRV\n":                  "",
+		">a\nmkvl\n>b\nmrv\n":                  "",
+		">a\nMKVLA\n-HHH-\n>b\nMRVLA\n-HHH-\n": "",
+		residues:                               "",
+	} {
+		if got := Recognise(start); got != want {
+			t.Errorf("%q: got %q, want %q", start, got, want)
+		}
+	}
+}

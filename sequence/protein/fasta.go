@@ -1,6 +1,7 @@
 package protein
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -25,18 +26,20 @@ func (e *RecordError) Unwrap() error { return e.Err }
 // ErrNucleotides reports a sequence that reads as DNA or RNA.
 var ErrNucleotides = errors.New("this looks like DNA or RNA (95% ACGTUN); translate it, or pass --force-protein if it is a protein")
 
-// FASTAReader streams sequences from FASTA, a 3line file or a bare sequence.
-// Numbering, spaces, gaps and a final * are dropped.
+// FASTAReader streams sequences from FASTA, a 3line file, GenPept or UniProt
+// entries, or a bare sequence. Numbering, spaces, gaps and a final * are dropped.
 type FASTAReader struct {
 	// ForceProtein accepts sequences that look like nucleotides or three-letter code.
 	ForceProtein bool
 	// Warn, if set, is told of each sequence that was altered to be read.
 	Warn func(message string)
 
-	file    string
-	lines   *fastaLines
-	records *fasta.Reader
-	count   int
+	file     string
+	lines    *fastaLines
+	records  *fasta.Reader
+	count    int
+	start    string
+	labelled bool // by the evidence of start
 }
 
 // NewFASTAReader returns a reader of r, which errors call file.
@@ -45,35 +48,53 @@ func NewFASTAReader(r io.Reader, file string) (*FASTAReader, error) {
 	if err != nil {
 		return nil, &input.ParseError{File: file, Err: err}
 	}
-	lines := &fastaLines{text: text}
-	return &FASTAReader{file: file, lines: lines, records: fasta.NewReader(lines, linear.NewSeq("", nil, alphabet.Protein))}, nil
+	start, _ := text.Peek(input.BufferSize) // Read meets any error again
+	reader := newFASTAReader(text, file)
+	reader.start = string(start)
+	reader.labelled = sampleLabels(reader.start) != ""
+	return reader, nil
 }
+
+func newFASTAReader(text io.Reader, file string) *FASTAReader {
+	lines := &fastaLines{text: bufio.NewReaderSize(text, input.BufferSize)}
+	return &FASTAReader{file: file, lines: lines, records: fasta.NewReader(lines, linear.NewSeq("", nil, alphabet.Protein))}
+}
+
+// Start returns the first 64 KB of the text, by which another format can be told.
+func (r *FASTAReader) Start() string { return r.start }
 
 // Read returns the next sequence, or io.EOF after the last. After an error
 // that wraps a *RecordError it can be called again; any other is final.
 func (r *FASTAReader) Read() (Sequence, error) {
+	id, letters, shape, err := r.next()
+	if err != nil {
+		return Sequence{}, err
+	}
+	residues, err := r.residues(id, letters, shape)
+	if err != nil {
+		return Sequence{}, &input.ParseError{File: r.file, Line: shape.line, Err: &RecordError{id, err}}
+	}
+	return Sequence{ID: id, Residues: residues}, nil
+}
+
+// next returns the next record with all its letters, labels included.
+func (r *FASTAReader) next() (id, letters string, shape *recordShape, err error) {
 	record, err := r.records.Read()
 	switch {
 	case errors.Is(err, io.EOF) && r.count == 0:
-		return Sequence{}, input.Errorf(r.file, 0, "the file holds no sequence")
+		return "", "", nil, input.Errorf(r.file, 0, "the file holds no sequence")
 	case errors.Is(err, io.EOF):
-		return Sequence{}, io.EOF
+		return "", "", nil, io.EOF
 	case errors.Is(err, errLongLine):
-		return Sequence{}, &input.ParseError{File: r.file, Line: r.lines.line, Err: err}
+		return "", "", nil, &input.ParseError{File: r.file, Line: r.lines.line, Err: err}
 	case err != nil:
-		return Sequence{}, &input.ParseError{File: r.file, Err: err}
+		return "", "", nil, &input.ParseError{File: r.file, Err: err}
 	}
 	r.count++
-	shape := r.lines.nextShape()
-	seq := Sequence{ID: record.Name()}
-	if seq.ID == "" {
-		seq.ID = unnamed(r.count)
+	if id = record.Name(); id == "" {
+		id = unnamed(r.count)
 	}
-	letters := string(alphabet.LettersToBytes(record.(*linear.Seq).Seq))
-	if seq.Residues, err = r.residues(seq.ID, letters, shape); err != nil {
-		return Sequence{}, &input.ParseError{File: r.file, Line: shape.line, Err: &RecordError{seq.ID, err}}
-	}
-	return seq, nil
+	return id, string(alphabet.LettersToBytes(record.(*linear.Seq).Seq)), r.lines.nextShape(), nil
 }
 
 func (r *FASTAReader) residues(id, letters string, shape *recordShape) (Residues, error) {
@@ -83,7 +104,14 @@ func (r *FASTAReader) residues(id, letters string, shape *recordShape) (Residues
 	if shape.bare && !shape.isOneSequence() {
 		return "", errors.New("there is no header, and the words or lines could be a name, several sequences or one; start each sequence with a line such as >name")
 	}
-	letters = shape.withoutLabels(letters)
+	found, slip := shape.findLabels(letters, r.labelled)
+	if slip != nil {
+		return "", slip
+	}
+	if letters = found.residues; shape.queryLine > 0 && strings.Contains(letters, "?") {
+		shape.line = shape.queryLine
+		return "", notResidue('?')
+	}
 	if strings.Contains(letters, "-") {
 		letters = strings.ReplaceAll(letters, "-", "")
 	}
@@ -100,6 +128,9 @@ func (r *FASTAReader) residues(id, letters string, shape *recordShape) (Residues
 		return "", errNoResidues
 	case len(residues) > MaxResidues:
 		return "", errTooLong
+	case shape.hasNote() && found.labels == "" && !residues.looksLikeThreeLetterCode():
+		shape.line = shape.notes.line
+		return "", shape.notes.err
 	case r.ForceProtein:
 	case residues.looksLikeNucleotides():
 		return "", ErrNucleotides
@@ -114,44 +145,6 @@ var (
 	errTooLong    = fmt.Errorf("it is longer than the limit of %d residues; split it into domains", MaxResidues)
 )
 
-// withoutLabels drops the labels of a 3line record.
-func (s *recordShape) withoutLabels(letters string) string {
-	n := len(s.widths)
-	if n < 2 || strings.Trim(letters[len(letters)-s.widths[n-1]:], "HECLX-GIBTSPOM") != "" {
-		return letters
-	}
-	lines, rest := make([]string, n), letters
-	for i, width := range s.widths {
-		lines[i], rest = rest[:width], rest[width:]
-	}
-	for _, l := range layouts(lines) {
-		residues := strings.TrimSuffix(l.residues, "*")
-		spaceIsCoil := n == 2 && s.lastColumns == len(residues)
-		if (len(l.labels) == len(residues) || spaceIsCoil) && looksLikeStates(l.labels) && !looksLikeStates(residues) {
-			return residues
-		}
-	}
-	return letters
-}
-
-// looksLikeStates tells a line of labels from residues. A linker or tag can be
-// spelt in state letters, but neither ends in coil twice nor is mostly H, E and C.
-func looksLikeStates(line string) bool {
-	// A membrane topology is mostly I, O and M, and a barrel's has many a B.
-	if strings.Trim(line, "IOMSBP") == "" && (strings.ContainsAny(line, "OB") || strings.Contains(line, "IIII")) {
-		return true
-	}
-	if len(line) < 3 {
-		return false
-	}
-	common := 0
-	for i := range len(line) {
-		if strings.IndexByte("HECLX-", line[i]) >= 0 {
-			common++
-		} else if strings.IndexByte("GIBTSP", line[i]) < 0 {
-			return false
-		}
-	}
-	endsInCoil := strings.Trim(line[:1]+line[len(line)-1:], "CLX-") == ""
-	return endsInCoil || 10*common >= 3*len(line)
+func notResidue(r rune) error {
+	return fmt.Errorf("%q is not a residue; give the sequence in one-letter code, with a >name line before each chain", r)
 }

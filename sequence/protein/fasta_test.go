@@ -190,6 +190,7 @@ func TestAnyWrappingReadsBack(t *testing.T) {
 func FuzzFASTA(f *testing.F) {
 	f.Add(">a b\nMKV*\n;c\n>P1;x\ny\n1 acd-e\n")
 	f.Add("MKVLEGRD\nCHHHHHHC")
+	f.Add("LOCUS a\nORIGIN\n 1 mkv\n//\nID   b;\nSQ   SEQUENCE\nHis6-TEV MW 17\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, got := range readAll(text, nil) {
 			if residues := got[strings.LastIndex(got, ":")+1:]; got[0] != '!' && (residues == "" || strings.Trim(residues, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "") {
@@ -197,4 +198,21 @@ func FuzzFASTA(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestCopyLettersStopsAtEveryOtherByte(t *testing.T) {
+	for b := range 256 {
+		for at := range 10 {
+			src, dst := []byte("AzaZmKvLEg"), make([]byte, 10)
+			src[at] = byte(b)
+			want := string(src[:at])
+			if 'A' <= b && b <= 'Z' || 'a' <= b && b <= 'z' {
+				want = string(src)
+			}
+			run, lower := copyLetters(dst, src)
+			if string(dst[:run]) != strings.ToUpper(want) || lower != countOf(want, "abcdefghijklmnopqrstuvwxyz") {
+				t.Fatalf("%q: got %q, %d in lower case", src, dst[:run], lower)
+			}
+		}
+	}
 }

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strconv"
 	"unicode"
@@ -23,7 +25,15 @@ type recordShape struct {
 	letters     int
 	widths      []int  // the letters on each line
 	fewWidths   [8]int // spares most records an allocation
-	lastColumns int    // the length of the latest line, with its spaces
+	// The lengths of the first and the latest line, with their spaces.
+	firstColumns, lastColumns int
+	upper, lower              int // letters of each case
+	queryLine                 int // the first with a ?, which may be a label but not a residue
+	notes                     notes
+}
+
+func (s *recordShape) hasNote() bool {
+	return s.notes.err != nil && (!s.notes.doubtful || s.upper > 0)
 }
 
 // isOneSequence reports whether the words and lines are those of one sequence
@@ -42,13 +52,14 @@ func (s *recordShape) isOneSequence() bool {
 // fastaLines rewrites FASTA as people save it into the narrow form that biogo
 // reads safely: a header first, no comments, only letters, and a final newline.
 type fastaLines struct {
-	text    *bufio.Reader
-	out     bytes.Buffer
-	err     error
-	line    int
-	current *recordShape
-	shapes  []*recordShape // of records not yet returned by biogo
-	skip    bool           // the next line is a PIR description
+	text         *bufio.Reader
+	out          bytes.Buffer
+	err          error
+	line         int
+	current      *recordShape
+	shapes       []*recordShape // of records not yet returned by biogo
+	skip         bool           // the next line is a PIR description
+	inAnnotation bool           // between the first line of an entry and its residues
 }
 
 func (f *fastaLines) nextShape() *recordShape {
@@ -87,13 +98,15 @@ func (f *fastaLines) rewriteLine() error {
 		return input.ErrNotText
 	}
 	columns := len(bytes.TrimSuffix(piece, []byte("\n")))
+	length := len(piece)
 	piece = bytes.TrimLeftFunc(piece, isPadding)
 	isSequence := false
 	switch {
 	case f.skip:
 		f.skip = false
 	case len(piece) == 0 && !errors.Is(err, bufio.ErrBufferFull):
-	case bytes.HasPrefix(piece, []byte(";")), bytes.HasPrefix(piece, []byte("#")), bytes.HasPrefix(piece, []byte("//")):
+	case f.takeEntryLine(piece, len(piece) < length):
+	case bytes.HasPrefix(piece, []byte(";")), bytes.HasPrefix(piece, []byte("#")):
 	case bytes.HasPrefix(piece, []byte(">")):
 		name, isPIR := bytes.CutPrefix(piece[1:], []byte("P1;"))
 		f.skip = isPIR
@@ -114,7 +127,11 @@ func (f *fastaLines) rewriteLine() error {
 			return errLongLine
 		}
 		if isSequence {
-			width += f.writeLetters(piece)
+			before := f.current.upper + f.current.lower
+			written, marks := f.writeLetters(bytes.TrimSuffix(piece, []byte("\n")))
+			if width += written; pieces == 1 && marks.mayHoldNote() {
+				f.current.notes.inspect(piece, f.line, before)
+			}
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			break
@@ -123,6 +140,7 @@ func (f *fastaLines) rewriteLine() error {
 	}
 	if width > 0 {
 		f.out.WriteByte('\n')
+		f.current.firstColumns = cmp.Or(f.current.firstColumns, columns)
 		f.current.widths, f.current.lastColumns = append(f.current.widths, width), columns
 	}
 	return err
@@ -181,25 +199,34 @@ func (f *fastaLines) startRecord(header []byte, bare bool) {
 }
 
 // writeLetters keeps letters, stops and gaps, and returns how many there were.
-func (f *fastaLines) writeLetters(piece []byte) int {
+func (f *fastaLines) writeLetters(piece []byte) (written int, marks lineMarks) {
 	record := f.current
 	f.out.Grow(len(piece))
-	letters := f.out.AvailableBuffer()
+	letters, signs := f.out.AvailableBuffer(), 0
 	for i := 0; i < len(piece) && record.fault == nil; i++ {
+		run, lower := copyLetters(letters[len(letters):cap(letters)], piece[i:])
+		letters, marks.lower = letters[:len(letters)+run], marks.lower+lower
+		if i += run; i == len(piece) {
+			break
+		}
 		switch b := piece[i]; {
-		case 'A' <= b && b <= 'Z', b == '*':
-			letters = append(letters, b)
-		case 'a' <= b && b <= 'z':
-			letters = append(letters, b-'a'+'A')
 		case b == '-', b == '.', b == '~', b == '_':
 			letters = append(letters, '-')
-		case '0' <= b && b <= '9', b == '"':
+			marks.gaps++
+		case b == '*':
+			letters = append(letters, b)
+			signs++
+		case b == '?':
+			letters = append(letters, b)
+			signs++
+			record.queryLine = cmp.Or(record.queryLine, f.line)
+		case '0' <= b && b <= '9', b == '"', b == ' ':
+			marks.others++
 		default:
 			r, size := utf8.DecodeRune(piece[i:])
 			i += size - 1
-			if !isBlank(r) {
-				record.line = f.line
-				record.fault = fmt.Errorf("%q is not a residue; give the sequence in one-letter code, with a >name line before each chain", r)
+			if marks.others++; !isBlank(r) {
+				record.line, record.fault = f.line, notResidue(r)
 			}
 		}
 	}
@@ -207,6 +234,29 @@ func (f *fastaLines) writeLetters(piece []byte) int {
 	if record.letters += len(letters); record.letters > 2*MaxResidues+1 && record.fault == nil {
 		record.fault = errTooLong
 	}
+	marks.upper = len(letters) - marks.lower - marks.gaps - signs
+	record.upper, record.lower = record.upper+marks.upper, record.lower+marks.lower
 	f.out.Write(letters)
-	return len(letters)
+	return len(letters), marks
+}
+
+// copyLetters copies the letters that src starts with, in upper case. It returns
+// how many there were, and how many of them were in lower case.
+func copyLetters(dst, src []byte) (run, lower int) {
+	// Eight at a time: a byte is a letter if adding to it carries into its top bit for A but not past Z.
+	const ones, tops, caseBits = 0x0101010101010101, 0x8080808080808080, 0x2020202020202020
+	for ; run+8 <= len(src); run += 8 {
+		word := binary.LittleEndian.Uint64(src[run:])
+		upper := word &^ caseBits
+		if (upper+(0x80-'A')*ones)&^(upper+(0x7f-'Z')*ones)&^word&tops != tops {
+			break
+		}
+		binary.LittleEndian.PutUint64(dst[run:], upper)
+		lower += bits.OnesCount64(word & caseBits)
+	}
+	for ; run < len(src) && isLetter(src[run]); run++ {
+		dst[run] = src[run] &^ 0x20
+		lower += int(src[run] >> 5 & 1)
+	}
+	return run, lower
 }

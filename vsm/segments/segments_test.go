@@ -96,19 +96,3 @@ func FuzzReadRanges(f *testing.F) {
 		}
 	})
 }
-
-func TestIsLabelled(t *testing.T) {
-	for text, want := range map[string]bool{
-		">p\nMKVLEGRDWY\nCHHHTTEEEC\n>q\nA": true,
-		">p\nMKVLEGRDWY\nCHHHZCEEEC\n":      true,
-		">p\nMKVLEGRDWY\nCHHHCCEEE\n":       true,
-		">p\nMKVLEGRDWY\nHHHHHH\n":          false,
-		">p\nMKVLEGRDWY\nGGSGGSGGSG\n":      false,
-		">p\nMKVLEGRDWY\n":                  false,
-		"MKVLEGRDWY\n":                      false,
-	} {
-		if IsLabelled(text) != want {
-			t.Errorf("%q: want %v", text, want)
-		}
-	}
-}
