@@ -23,8 +23,11 @@ type Prediction struct {
 	Alphabet protein.Alphabet
 	States   protein.States
 	// Probabilities has one row per residue and one column per state of
-	// Alphabet. Rows sum to 1. A rule-based method gives 0 or 1.
+	// Alphabet. Rows sum to 1.
 	Probabilities []float32
+	// RuleBased marks a method that has no probabilities. Its rows of 0 and 1 let
+	// it be combined with others, but say nothing of how often it is right.
+	RuleBased bool
 }
 
 // FromProbabilities returns the prediction that takes the likeliest state of
@@ -49,6 +52,9 @@ func FromProbabilities(alphabet protein.Alphabet, probabilities []float32) Predi
 func (p Prediction) Row(i int) []float32 {
 	return p.Probabilities[i*len(p.Alphabet) : (i+1)*len(p.Alphabet)]
 }
+
+// HasProbabilities reports whether Row and Confidence mean anything to a reader.
+func (p Prediction) HasProbabilities() bool { return p.Probabilities != nil && !p.RuleBased }
 
 // Confidence returns the first decimal of the probability of residue i's
 // state: with a calibrated model, a 7 is right 70–80% of the time.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"image/color"
 	"io"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // WriteHMMGraph writes a model in Graphviz's DOT. A module is one box unless expand is set.
 func WriteHMMGraph(w io.Writer, model *hmm.Model, expand bool) error {
-	g := hmmGraph{model: model, states: model.States(), modules: model.Design().Modules, expand: expand}
+	g := hmmGraph{model: model, states: model.States(), modules: model.Design().Modules, colours: modelColours(model), expand: expand}
 	g.printf("digraph %s {\n", dotText(cmp.Or(model.Design().Name, "hmm")))
 	g.printf("  graph [fontname=Helvetica, nodesep=0.3, ranksep=0.35]\n")
 	g.printf("  node [fontname=Helvetica, fontsize=11, shape=box, style=filled]\n")
@@ -41,6 +42,7 @@ type hmmGraph struct {
 	model   *hmm.Model
 	states  []hmm.State
 	modules []hmm.Module
+	colours map[byte]color.Color
 	expand  bool
 	text    strings.Builder
 }
@@ -59,7 +61,7 @@ func dotText(lines ...string) string {
 
 // look returns the attributes of what emits: its label's colour, and a double border where paths may stop.
 func (g *hmmGraph) look(label byte, stop bool) string {
-	red, green, blue, _ := seriesColour(strings.IndexByte(g.model.Labels(), label)).RGBA()
+	red, green, blue, _ := g.colours[label].RGBA()
 	tint := func(channel uint32) uint32 { return (channel>>8 + 2*0xff) / 3 }
 	look := fmt.Sprintf(`fillcolor="#%02x%02x%02x"`, tint(red), tint(green), tint(blue))
 	if stop {

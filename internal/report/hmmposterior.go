@@ -1,8 +1,6 @@
 package report
 
 import (
-	"slices"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
@@ -14,11 +12,12 @@ import (
 // HMMPosteriorFigure draws the probability of each label along each sequence, under the labels chosen.
 func HMMPosteriorFigure(model *hmm.Model, decodings []analysis.HMMDecoding) Figure {
 	labels, meanings := model.Labels(), model.Design().Labels
+	colours := modelColours(model)
 	var plots []*plot.Plot
 	for _, d := range decodings {
 		p := newPlot(d.ID, "Residue", "Probability")
 		for k, label := range []byte(labels) {
-			name, colour := string(label), seriesColour(k)
+			name := string(label)
 			if k < len(meanings) && meanings[k].Meaning != "" {
 				name += ": " + meanings[k].Meaning
 			}
@@ -26,11 +25,11 @@ func HMMPosteriorFigure(model *hmm.Model, decodings []analysis.HMMDecoding) Figu
 			for i := range xys {
 				xys[i] = plotter.XY{X: float64(i + 1), Y: float64(d.Probabilities[i*len(labels)+k])}
 			}
-			addLine(p, name, xys, colour)
+			addLine(p, name, xys, colours[label])
 		}
 		for s := range protein.States(d.Labels).Segments() {
 			bar := plotter.XYs{{X: float64(s.Start) + 0.5, Y: 1.08}, {X: float64(s.End) + 0.5, Y: 1.08}}
-			addLine(p, "", bar, seriesColour(slices.Index([]byte(labels), s.State))).Width = 6
+			addLine(p, "", bar, colours[s.State]).Width = 6
 		}
 		// The legend stands to the right of the sequence.
 		n := float64(len(d.Residues))

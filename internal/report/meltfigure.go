@@ -125,9 +125,9 @@ func structurePlot(m analysis.Melt) *plot.Plot {
 			}
 		}
 		slices.Reverse(highs)
-		r, g, b, _ := seriesColour(k).RGBA()
+		r, g, b, _ := stateColours[protein.Three[k]].RGBA()
 		p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(lows, highs...)}, Color: color.NRGBA64{uint16(r), uint16(g), uint16(b), 0x2400}})
-		addLine(p, class.String(), values, seriesColour(k))
+		addLine(p, class.String(), values, stateColours[protein.Three[k]])
 	}
 	p.Y.Min, p.Y.Max = 0, min(1, p.Y.Max+0.2)
 	return p

@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"image/color"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -22,10 +20,6 @@ func TopologyFigure(topologies ...analysis.ChainTopology) Figure {
 		figures[i] = stackFigure(trackWidth, []*plot.Plot{threadingPlot(t), labelProbabilityPlot(t)}, []vg.Length{96, 124})
 	}
 	return JoinFigures(figures...)
-}
-
-func labelColour(label byte) color.Color {
-	return [...]color.Color{blue, green, vermilion, orange, purple, sky}[strings.IndexByte(membrane.Labels, label)]
 }
 
 func threadingPlot(t analysis.ChainTopology) *plot.Plot {
@@ -49,7 +43,7 @@ func (segments threading) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	fillRectangle(c, pale, c.Min.X, y(-0.65), c.Max.X, y(0.65))
 	for _, s := range segments {
-		left, right, colour := x(float64(s.Start)+0.5), x(float64(s.End)+0.5), labelColour(s.Label)
+		left, right, colour := x(float64(s.Start)+0.5), x(float64(s.End)+0.5), topologyColours[s.Label]
 		switch s.Label {
 		case membrane.Helix, membrane.Strand:
 			fillRectangle(c, colour, left, y(-1)-1.2, max(right, left+0.5), y(1)+1.2)
@@ -77,7 +71,7 @@ func labelProbabilityPlot(t analysis.ChainTopology) *plot.Plot {
 			xys[i] = plotter.XY{X: float64(i + 1), Y: float64(t.Row(i)[column])}
 		}
 		if slices.ContainsFunc(xys, func(xy plotter.XY) bool { return xy.Y >= visible }) {
-			addLine(p, "", xys, labelColour(label)).Width = 1.1
+			addLine(p, "", xys, topologyColours[label]).Width = 1.1
 			key = append(key, label)
 		}
 	}
@@ -93,7 +87,7 @@ type colourKey []byte
 func (key colourKey) Plot(c draw.Canvas, _ *plot.Plot) {
 	style, at := sans(8), vg.Point{X: c.Min.X, Y: c.Max.Y - 9}
 	for _, label := range key {
-		fillRectangle(c, labelColour(label), at.X, at.Y+2, at.X+12, at.Y+5)
+		fillRectangle(c, topologyColours[label], at.X, at.Y+2, at.X+12, at.Y+5)
 		at.X += 15
 		c.FillText(style, at, regionName(label))
 		at.X += style.Width(regionName(label)) + 12

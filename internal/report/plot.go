@@ -26,10 +26,11 @@ var (
 	white     = color.White
 )
 
+var seriesPalette = [...]color.Color{blue, vermilion, green, purple, orange, sky, grey}
+
 // seriesColour returns the colour of the i-th series of a plot.
 func seriesColour(i int) color.Color {
-	palette := [...]color.Color{blue, vermilion, green, purple, orange, sky, grey}
-	return palette[i%len(palette)]
+	return seriesPalette[i%len(seriesPalette)]
 }
 
 func sans(size vg.Length) text.Style {

@@ -104,7 +104,7 @@ func (t Track) appendBlocks(dst []byte) []byte {
 			line(p.Method)
 			dst = append(append(dst, p.States[from:to]...), '\n')
 		}
-		if len(t.Predictions) == 1 {
+		if len(t.Predictions) == 1 && t.Predictions[0].HasProbabilities() {
 			line("confidence")
 			dst = append(appendConfidence(dst, t.Predictions[0].Prediction, from, to), '\n')
 		}
@@ -130,11 +130,17 @@ func (t Track) appendTSV(dst []byte, p analysis.MethodPrediction) []byte {
 	if len(p.Homologues) > 0 {
 		suffix = "\t" + Cell(p.Homologues[0].ID) + "\n"
 	}
+	if !p.HasProbabilities() {
+		suffix = strings.Repeat("\t"+missing, 1+len(p.Alphabet)) + suffix
+	}
 	for i := range len(t.Residues) {
 		dst = strconv.AppendInt(append(dst, prefix...), int64(i+1), 10)
-		dst = append(dst, '\t', t.Residues[i], '\t', p.States[i], '\t', byte('0'+p.Confidence(i)))
-		for _, probability := range p.Row(i) {
-			dst = appendProbability(append(dst, '\t'), probability)
+		dst = append(dst, '\t', t.Residues[i], '\t', p.States[i])
+		if p.HasProbabilities() {
+			dst = append(dst, '\t', byte('0'+p.Confidence(i)))
+			for _, probability := range p.Row(i) {
+				dst = appendProbability(append(dst, '\t'), probability)
+			}
 		}
 		dst = append(dst, suffix...)
 	}
@@ -143,8 +149,20 @@ func (t Track) appendTSV(dst []byte, p analysis.MethodPrediction) []byte {
 
 func (t Track) appendJSON(dst []byte, p analysis.MethodPrediction) []byte {
 	dst = appendJSON(append(append(dst, jsonArray.Separator...), `{"id":`...), t.ID)
-	dst = fmt.Appendf(dst, `,"method":"%s","sequence":"%s","states":"%s","confidence":"`, p.Method, t.Residues, p.States)
-	dst = append(appendConfidence(dst, p.Prediction, 0, len(p.States)), `","probabilities":{`...)
+	dst = fmt.Appendf(dst, `,"method":"%s","sequence":"%s","states":"%s",`, p.Method, t.Residues, p.States)
+	dst = appendJSONProbabilities(dst, p.Prediction)
+	if len(p.Homologues) > 0 {
+		dst = appendJSON(append(dst, `,"homologues":`...), p.Homologues)
+	}
+	return append(dst, '}')
+}
+
+func appendJSONProbabilities(dst []byte, p sequence.Prediction) []byte {
+	if !p.HasProbabilities() {
+		return append(dst, `"confidence":null,"probabilities":null`...)
+	}
+	dst = append(dst, `"confidence":"`...)
+	dst = append(appendConfidence(dst, p, 0, len(p.States)), `","probabilities":{`...)
 	for k, state := range p.Alphabet {
 		dst = append(dst, '"', byte(state), '"', ':', '[')
 		for i := range len(p.States) {
@@ -153,10 +171,7 @@ func (t Track) appendJSON(dst []byte, p analysis.MethodPrediction) []byte {
 		dst = append(dst[:len(dst)-1], ']', ',')
 	}
 	dst[len(dst)-1] = '}'
-	if len(p.Homologues) > 0 {
-		dst = appendJSON(append(dst, `,"homologues":`...), p.Homologues)
-	}
-	return append(dst, '}')
+	return dst
 }
 
 // featureTypes are Sequence Ontology terms. Coil and bend are left out.
@@ -174,12 +189,8 @@ func (t Track) appendGFF(dst []byte, p analysis.MethodPrediction) []byte {
 		if s.State == 'H' && p.Alphabet == protein.Three {
 			feature = "peptide_helix"
 		}
-		var sum float32
-		for i := s.Start; i < s.End; i++ {
-			sum += p.Row(i)[p.Alphabet.Index(s.State)]
-		}
 		dst = fmt.Appendf(dst, "%s\tpleat\t%s\t%d\t%d\t", id, feature, s.Start+1, s.End)
-		dst = append(appendProbability(dst, sum/float32(s.Len())), "\t.\t.\tstate="...)
+		dst = append(appendGFFScore(dst, p.Prediction, s), "\t.\t.\tstate="...)
 		dst = append(append(append(dst, s.State), ";method="...), p.Method...)
 		if len(p.Homologues) > 0 {
 			dst = append(append(dst, ";homologue="...), escapeGFF(p.Homologues[0].ID)...)
@@ -187,6 +198,18 @@ func (t Track) appendGFF(dst []byte, p analysis.MethodPrediction) []byte {
 		dst = append(dst, '\n')
 	}
 	return dst
+}
+
+// appendGFFScore appends the mean probability of a segment's state.
+func appendGFFScore(dst []byte, p sequence.Prediction, s protein.Segment) []byte {
+	if !p.HasProbabilities() {
+		return append(dst, '.')
+	}
+	var sum float32
+	for i := s.Start; i < s.End; i++ {
+		sum += p.Row(i)[p.Alphabet.Index(s.State)]
+	}
+	return appendProbability(dst, sum/float32(s.Len()))
 }
 
 // escapeGFF percent-encodes what GFF3 does not allow in a sequence's name.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"image/color"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -60,7 +59,7 @@ func latentPlot(m analysis.LatentMap) *plot.Plot {
 	}
 	p := newPlot("Reference segments and words in the latent space", "Dimension 2", "Dimension 3")
 	for _, state := range []int{2, 1, 0} { // the commonest goes behind
-		addDots(p, segments.StateNames[state], xys(m.References[state]), [...]color.Color{vermilion, blue, grey}[state]).Radius = 1.3
+		addDots(p, segments.StateNames[state], xys(m.References[state]), stateColours[protein.Three[state]]).Radius = 1.3
 	}
 	queries := addDots(p, "query", xys(m.Queries), ink)
 	queries.Shape, queries.Radius = draw.RingGlyph{}, 3.5

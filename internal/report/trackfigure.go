@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot/vg"
@@ -38,7 +39,10 @@ func TrackFigure(tracks []Track) Figure {
 	if len(tracks) > 0 && tracks[0].Predictions[0].Alphabet == protein.Eight {
 		key = "HGIEBTS"
 	}
-	return JoinFigures(append(figures, stateKey(key+"p"))...)
+	if len(tracks) > 0 && slices.ContainsFunc(tracks[0].Predictions, analysis.MethodPrediction.HasProbabilities) {
+		key += "p"
+	}
+	return JoinFigures(append(figures, stateKey(key))...)
 }
 
 // figure shades the marked residues behind the first method's cartoon.
@@ -50,7 +54,7 @@ func (t Track) figure(marked []bool) Figure {
 // methodsHeight leaves no room for bars under states that have no probabilities.
 func (t Track) methodsHeight() (height vg.Length) {
 	for _, p := range t.Predictions {
-		if height += cartoonHeight; p.Probabilities != nil {
+		if height += cartoonHeight; p.HasProbabilities() {
 			height += barsHeight
 		}
 	}
@@ -95,7 +99,7 @@ func (t Track) draw(c draw.Canvas, marked []bool) {
 				c.FillText(label, vg.Point{X: row.left - 6, Y: y - 10}, p.Method)
 			}
 			row.cartoon(p.States, y-cartoonHeight/2)
-			if y -= cartoonHeight; p.Probabilities != nil {
+			if y -= cartoonHeight; p.HasProbabilities() {
 				y -= barsHeight
 				row.bars(y, func(i int) float32 { return p.Row(i)[p.Alphabet.Index(p.States[i])] })
 				for i := from; i < row.to && len(t.Residues) <= lettered; i++ {
@@ -132,30 +136,27 @@ func (r trackRow) cartoon(states protein.States, y vg.Length) {
 	for s := range states[r.from:r.to].Segments() {
 		start, end := r.from+s.Start, r.from+s.End
 		left, right := r.x(start), r.x(end)
-		box := func(colour color.Color, half vg.Length) { fillRectangle(r.canvas, colour, left, y-half, right, y+half) }
+		colour := stateColours[s.State]
+		box := func(half vg.Length) { fillRectangle(r.canvas, colour, left, y-half, right, y+half) }
 		switch s.State {
 		case protein.Masked:
-			box(white, 1.5)
+			fillRectangle(r.canvas, white, left, y-1.5, right, y+1.5)
 			r.canvas.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.8, Dashes: []vg.Length{1, 2}}, left, y, right, y)
-		case 'H':
-			box(vermilion, 4.5)
+		case 'H', 'I':
+			box(4.5)
 		case 'G':
-			box(orange, 3.5)
-		case 'I':
-			box(purple, 4.5)
+			box(3.5)
 		case 'B':
-			box(sky, 2.5)
-		case 'T':
-			box(green, 1.8)
-		case 'S':
-			box(grey, 1.8)
+			box(2.5)
+		case 'T', 'S':
+			box(1.8)
 		case 'E':
 			if end == len(states) || states[end] != 'E' { // the strand ends in this row
 				tip := right
 				right = max(left, tip-6)
-				r.canvas.FillPolygon(blue, []vg.Point{{X: right - 0.2, Y: y - 5.5}, {X: tip, Y: y}, {X: right - 0.2, Y: y + 5.5}})
+				r.canvas.FillPolygon(colour, []vg.Point{{X: right - 0.2, Y: y - 5.5}, {X: tip, Y: y}, {X: right - 0.2, Y: y + 5.5}})
 			}
-			box(blue, 2.8)
+			box(2.8)
 		}
 	}
 }

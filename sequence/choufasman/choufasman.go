@@ -54,5 +54,5 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 	for i := range len(states) {
 		certainties[i*len(alphabet)+alphabet.Index(states[i])] = 1
 	}
-	return sequence.Prediction{Alphabet: alphabet, States: states, Probabilities: certainties}, nil
+	return sequence.Prediction{Alphabet: alphabet, States: states, Probabilities: certainties, RuleBased: true}, nil
 }

@@ -102,5 +102,5 @@ func (m *Model) blend(base sequence.Prediction, found []evidence) sequence.Predi
 		}
 		probabilities, states[i] = appendNormalised(probabilities, weights), alphabet[floats.MaxIdx(weights)]
 	}
-	return sequence.Prediction{Alphabet: alphabet, States: protein.States(states), Probabilities: probabilities}
+	return sequence.Prediction{Alphabet: alphabet, States: protein.States(states), Probabilities: probabilities, RuleBased: base.RuleBased}
 }

@@ -38,7 +38,8 @@ func AppendSS2(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byte,
 
 // AppendHoriz appends one record in the .horiz format. Its Conf digit is the
 // format's own, the first decimal of the likeliest state's lead over the
-// next, and so is lower than sequence.Prediction.Confidence.
+// next, and so is lower than sequence.Prediction.Confidence. The format has no
+// blank, so a rule-based method gets 0.
 func AppendHoriz(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byte, error) {
 	const block, tick = 60, 10
 	if p.Alphabet != protein.Three {
@@ -52,6 +53,9 @@ func AppendHoriz(dst []byte, seq protein.Sequence, p sequence.Prediction) ([]byt
 			row := p.Row(i)
 			low, high := min(row[0], row[1]), max(row[0], row[1])
 			lead := max(high, row[2]) - max(low, min(high, row[2]))
+			if p.RuleBased {
+				lead = 0
+			}
 			dst = append(dst, digit(min(9, int(10*lead))))
 		}
 		dst = append(append(dst, "\nPred: "...), p.States[start:end]...)
