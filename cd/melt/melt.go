@@ -2,8 +2,9 @@
 //
 // The model has two states, each with a signal that is linear in the condition.
 // For heat, ln K = ΔH/R·(1/Tm − 1/T), with no change in heat capacity; for a
-// denaturant, ln K = m·(D − Cm)/RT (Santoro and Bolen, 1988). Temperatures are
-// in °C, concentrations in M and energies in kJ/mol.
+// denaturant, ln K = m·(D − Cm)/RT (Santoro and Bolen, 1988). A curve with
+// several steps is fitted as a sum of them, for their midpoints alone.
+// Temperatures are in °C, concentrations in M and energies in kJ/mol.
 package melt
 
 import (
@@ -22,7 +23,7 @@ type Curve struct {
 	X, Y     []float64 // X does not fall
 	Celsius  float64   // of a titration
 
-	terms [4][]float64 // leastSquares' room, in a fitter's own copy
+	terms [mostTerms][]float64 // leastSquares' room, in a fitter's own copy
 }
 
 // Finding says whether a curve has a transition.
@@ -31,6 +32,7 @@ type Finding string
 // The findings.
 const (
 	TwoState   Finding = "two-state"
+	Multiple   Finding = "multiple"   // two or three steps, with a state between each and the next
 	None       Finding = "none"       // a parabola fits as well
 	Incomplete Finding = "incomplete" // the signal bends, but makes no step between two baselines
 	TooFew     Finding = "too-few-points"
@@ -69,9 +71,24 @@ func (t *Transition) Signal(x float64) float64 { return t.model.signal(x) }
 type Result struct {
 	Finding    Finding
 	Transition *Transition // nil unless the finding is TwoState
+	Steps      *Steps      // nil unless the finding is Multiple
+	// Unexplained marks a finding of None or Incomplete where the points stray in
+	// waves from the best step too, so that the curve has a shape that no model here has.
+	Unexplained bool
 	// Outside is set for an Incomplete curve that holds one half of a transition.
 	// Its midpoint then lies between Low and High, one of which is infinite.
 	Outside *Interval
+}
+
+// Signal returns the fitted curve at a condition, or NaN if nothing was fitted.
+func (r Result) Signal(x float64) float64 {
+	switch {
+	case r.Transition != nil:
+		return r.Transition.Signal(x)
+	case r.Steps != nil:
+		return r.Steps.fit.signal(x)
+	}
+	return math.NaN()
 }
 
 // Fit looks for a transition. The intervals are from the profile of the sum of
@@ -89,15 +106,25 @@ func (c Curve) Fit() (Result, error) {
 		return Result{Finding: None}, nil
 	}
 	f := newFitter(c)
-	free, freedom := f.best(), float64(n-parameters)
-	inflation := f.inflation(free)
-	variance := inflation * free.squares / freedom
+	free := f.best()
+	result := f.twoStates(free)
+	likeness, chance := f.likeness(free.signal), 1/math.Sqrt(float64(n))
+	if likeness > chance/2 { // or one step has left nothing for another to explain
+		if steps := f.severalSteps(result.Finding == TwoState); steps != nil {
+			return Result{Finding: Multiple, Steps: steps}, nil
+		}
+	}
+	result.Unexplained = result.Transition == nil && likeness > max(0.5, 3*chance)
+	return result, nil
+}
 
-	// The model can put its step at any of n places, which share a level of 1%.
-	const extra = parameters - 3
-	level := 1 - 0.01/float64(n)
-	if (f.parabolaSquares()-free.squares)/extra/variance < (distuv.F{D1: extra, D2: freedom}).Quantile(level) {
-		return Result{Finding: None}, nil
+// twoStates judges the best single step, whose baselines are free.
+func (f fitter) twoStates(free model) Result {
+	c, n := f.Curve, len(f.X)
+	freedom, inflation := float64(n-parameters), f.inflation(free.signal)
+	variance := inflation * free.squares / freedom
+	if !f.beats(f.parabolaSquares()-free.squares, variance, parameters-3, freedom) {
+		return Result{Finding: None}
 	}
 	f.tieSlopes(variance)
 	best := f.best()
@@ -107,19 +134,19 @@ func (c Curve) Fit() (Result, error) {
 	corner, place := f.kinkSquares() < ceiling, c.position(best.midpoint)
 	switch folded, unfolded := best.reaches(); {
 	case best.baselinesCross(), !folded && !unfolded:
-		return Result{Finding: Incomplete}, nil
+		return Result{Finding: Incomplete}
 	case !unfolded, midpoint.High > c.X[n-1], corner && place > 0.5:
-		return incomplete(midpoint.Low, math.Inf(1)), nil
+		return incomplete(midpoint.Low, math.Inf(1))
 	case !folded, midpoint.Low < c.X[0], corner && place < -0.5:
-		return incomplete(math.Inf(-1), midpoint.High), nil
+		return incomplete(math.Inf(-1), midpoint.High)
 	case corner:
-		return Result{Finding: Incomplete}, nil
+		return Result{Finding: Incomplete}
 	}
 	t := &Transition{Midpoint: midpoint, Energy: f.energyInterval(best, ceiling, false), RMSD: best.rmsd(), Systematic: inflation > 1, model: best}
 	if c.Variable == cd.Denaturant {
 		t.Stability = f.energyInterval(best, ceiling, true)
 	}
-	return Result{Finding: TwoState, Transition: t}, nil
+	return Result{Finding: TwoState, Transition: t}
 }
 
 func incomplete(low, high float64) Result {

@@ -114,7 +114,7 @@ func TestNoMidpointWithoutATransition(t *testing.T) {
 			for x := 20.0; x <= 95; x += 2.5 {
 				c.X, c.Y = append(c.X, x), append(c.Y, shape(x)+0.05*random.NormFloat64())
 			}
-			if fit(t, c).Transition != nil {
+			if got := fit(t, c); got.Transition != nil || got.Steps != nil {
 				wrong++
 			}
 		}
@@ -136,10 +136,10 @@ func TestHalfATransitionGivesOnlyABound(t *testing.T) {
 	}
 }
 
-func TestAnIntermediateIsFlagged(t *testing.T) {
+func TestAnIntermediateThatNeverPrevailsIsFlagged(t *testing.T) {
 	random, c := rand.New(rand.NewPCG(5, 0)), Curve{Variable: cd.Temperature}
 	for x := 20.0; x <= 95; x++ {
-		c.X, c.Y = append(c.X, x), append(c.Y, thermal.unfolded(x, 50, 400)+thermal.unfolded(x, 62, 400)+0.01*random.NormFloat64())
+		c.X, c.Y = append(c.X, x), append(c.Y, thermal.unfolded(x, 50, 400)+thermal.unfolded(x, 58, 400)+0.01*random.NormFloat64())
 	}
 	if got := fit(t, c); got.Transition == nil || !got.Transition.Systematic {
 		t.Errorf("got %+v", got)

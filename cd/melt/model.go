@@ -61,32 +61,35 @@ func (m model) signal(x float64) float64 {
 // leastSquares returns the weights of the terms that best give Y. The squared
 // difference of weights 1 and 3, times stiffness, counts among the squares.
 func (c *Curve) leastSquares(terms func(x float64) (a, b, c, d float64), stiffness float64) (weights [4]float64, squares float64) {
-	const k = len(weights)
-	var normal [k * k]float64
-	var moments [k]float64
 	for i, x := range c.X {
 		c.terms[0][i], c.terms[1][i], c.terms[2][i], c.terms[3][i] = terms(x)
 	}
-	for a, term := range c.terms {
-		moments[a] = floats.Dot(term, c.Y)
+	all, squares := c.solve(len(weights), stiffness)
+	return [4]float64(all[:]), squares
+}
+
+// solve is leastSquares for the first k of c.terms, which are filled in.
+func (c *Curve) solve(k int, stiffness float64) (weights [mostTerms]float64, squares float64) {
+	var normal [mostTerms * mostTerms]float64
+	for a, term := range c.terms[:k] {
+		weights[a] = floats.Dot(term, c.Y)
 		for b := a; b < k; b++ {
 			normal[a*k+b] = floats.Dot(term, c.terms[b])
 		}
-	}
-	for a := range k {
 		normal[a*k+a] += 1e-10 // a state that no point is in still gets a line
 	}
 	normal[1*k+1] += stiffness
 	normal[1*k+3] -= stiffness
 	normal[3*k+3] += stiffness
-	weights = moments
 	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: k, Stride: k, Data: normal[:]})
 	if !ok {
 		return weights, math.MaxFloat64
 	}
 	lapack64.Potrs(factor, blas64.General{Rows: k, Cols: 1, Stride: 1, Data: weights[:]})
-	for i, y := range c.Y {
-		residual := y - weights[0]*c.terms[0][i] - weights[1]*c.terms[1][i] - weights[2]*c.terms[2][i] - weights[3]*c.terms[3][i]
+	for i, residual := range c.Y {
+		for a, term := range c.terms[:k] {
+			residual -= weights[a] * term[i]
+		}
 		squares += residual * residual
 	}
 	return weights, squares + stiffness*(weights[1]-weights[3])*(weights[1]-weights[3])
@@ -138,11 +141,16 @@ func (m model) reaches() (folded, unfolded bool) {
 	return m.unfolded(m.X[0]) < 0.2 && m.unfolded(m.X[1]) < 0.35, m.unfolded(m.X[last-1]) > 0.65 && m.unfolded(m.X[last]) > 0.8
 }
 
+// halfWidth is the way from the midpoint to nine tenths unfolded, or to the next point.
+func (m model) halfWidth() float64 {
+	step := m.span() / float64(len(m.X)-1)
+	return max(step, tenToNinety/2*step/(m.energy*m.drive(m.midpoint+step, m.midpoint)))
+}
+
 // baselinesCross reports states that look alike within the transition, or next
 // to it. The model has then been used to draw a bend, and not a step.
 func (m model) baselinesCross() bool {
-	step := m.span() / float64(len(m.X)-1)
-	reach := max(step, tenToNinety/2*step/(m.energy*m.drive(m.midpoint+step, m.midpoint)))
+	reach := m.halfWidth()
 	foldedBefore, unfoldedBefore := m.baselines(m.midpoint - reach)
 	foldedAfter, unfoldedAfter := m.baselines(m.midpoint + reach)
 	return (unfoldedBefore-foldedBefore)*(unfoldedAfter-foldedAfter) <= 0

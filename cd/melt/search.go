@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // fitter searches for a midpoint and an energy. It moves in coordinates that run
@@ -48,15 +49,20 @@ func (f fitter) model(midpoint, logEnergy float64) model {
 
 // minimise returns the best model near start, and moves start there.
 func minimise(at func(u []float64) model, start []float64) model {
+	descend(func(u []float64) float64 { return at(u).squares }, start)
+	return at(start)
+}
+
+// descend moves start to where the sum of squares is least nearby.
+func descend(squares func(u []float64) float64, start []float64) {
 	// Logarithms make the tolerance relative, and the slope outside the limits leads back.
 	problem := optimize.Problem{Func: func(u []float64) float64 {
-		return math.Log(at(u).squares) + max(0, -floats.Min(u), floats.Max(u)-1)
+		return math.Log(squares(u)) + max(0, -floats.Min(u), floats.Max(u)-1)
 	}}
 	settings := &optimize.Settings{Converger: &optimize.FunctionConverge{Absolute: 1e-7, Iterations: 6 * len(start) * len(start)}, FuncEvaluations: 1000}
 	if result, err := optimize.Minimize(problem, start, settings, &optimize.NelderMead{SimplexSize: 0.01}); err == nil {
 		copy(start, result.X)
 	}
-	return at(start)
 }
 
 // best starts from a grid, because a wrong midpoint has minima of its own.
@@ -83,18 +89,30 @@ func (f *fitter) tieSlopes(variance float64) {
 	f.stiffness = variance / (deviation * deviation)
 }
 
+// likeness returns ρ, the correlation of neighbouring residuals from a fitted signal.
+func (f fitter) likeness(signal func(x float64) float64) float64 {
+	products, squares, last := 0.0, f.exact, 0.0
+	for i, x := range f.X {
+		residual := f.Y[i] - signal(x)
+		products, squares, last = products+residual*last, squares+residual*residual, residual
+	}
+	return products / squares
+}
+
 // inflation returns how many times the variance is understated if neighbouring
 // residuals are alike, as (1+ρ)/(1−ρ). It is 1 if chance explains their likeness.
-func (f fitter) inflation(m model) float64 {
-	products := 0.0
-	for i := 1; i < len(f.X); i++ {
-		products += (f.Y[i] - m.signal(f.X[i])) * (f.Y[i-1] - m.signal(f.X[i-1]))
-	}
-	rho := min(0.9, products/m.squares)
+func (f fitter) inflation(signal func(x float64) float64) float64 {
+	rho := min(0.9, f.likeness(signal))
 	if rho < 1.5/math.Sqrt(float64(len(f.X))) {
 		return 1
 	}
 	return (1 + rho) / (1 - rho)
+}
+
+// beats is an F test of a gain in the sum of squares, bought with extra parameters.
+// A step can be put at any of the curve's points, which share a level of 1%.
+func (f fitter) beats(gain, variance, extra, freedom float64) bool {
+	return gain/extra/variance >= distuv.F{D1: extra, D2: freedom}.Quantile(1-0.01/float64(len(f.X)))
 }
 
 func (f fitter) midpointInterval(best model, ceiling float64) Interval {

@@ -33,7 +33,8 @@ func (a *app) newMeltCommand() *cobra.Command {
 		Use:   "melt FILE...",
 		Short: "Fit unfolding by heat or by a denaturant",
 		Long: `Fit two states with sloping baselines, for Tm and the enthalpy or for Cm and m,
-with 95% intervals. A series with no transition says so and gives no midpoint.
+with 95% intervals. A series with no transition says so and gives no midpoint,
+and one with two or three says about where they lie.
 
 A series is a scan over temperature or denaturant at one wavelength, a file with a
 spectrum for each condition, or a file for each condition. Whole spectra also give

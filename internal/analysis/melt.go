@@ -106,6 +106,9 @@ func (a Melter) analyse(ctx context.Context, s series) (Melt, error) {
 	if m.Transition != nil && m.Transition.Systematic {
 		m.Warnings = append(m.Warnings, "the points stray from the fit in runs, so there may be more than two states or a drift; the intervals are widened for it")
 	}
+	if m.Unexplained {
+		m.Warnings = append(m.Warnings, "the points stray in runs from every curve that was tried, so there may be transitions that overlap, or a drift; look at them with --plot")
+	}
 	if m.Spectra != nil {
 		err = a.addFractions(ctx, &m, s.samples)
 	}

@@ -70,8 +70,15 @@ func quantities(m analysis.Melt) []quantity {
 	}
 }
 
-// scriptQuantities also has the bound that people are given in a sentence.
+// scriptQuantities also has what people are given in a sentence.
 func scriptQuantities(m analysis.Melt) []quantity {
+	if m.Steps != nil {
+		var midpoints []quantity
+		for i, x := range m.Steps.Midpoints {
+			midpoints = append(midpoints, quantity{key: fmt.Sprint("midpoint_", i+1), unit: conditionUnit(m), Interval: melt.Interval{Value: x, Low: math.NaN(), High: math.NaN()}})
+		}
+		return midpoints
+	}
 	if m.Outside != nil {
 		return []quantity{{key: "midpoint_bound", unit: conditionUnit(m), Interval: *m.Outside}}
 	}
@@ -102,6 +109,18 @@ func conditionUnit(m analysis.Melt) string {
 func meltSentence(m analysis.Melt) string {
 	span := fmt.Sprintf("%.4g and %.4g %s", m.X[0], m.X[len(m.X)-1], conditionUnit(m))
 	switch m.Finding {
+	case melt.Multiple:
+		where := "steps at " + stepPlaces(m)
+		if len(m.Steps.Midpoints) == 1 {
+			where = "a step at " + stepPlaces(m)
+		}
+		if m.Steps.Early {
+			where += ", after one that is under way at the start"
+		}
+		if m.Steps.Late {
+			where += ", and one that has not levelled off by the end"
+		}
+		return "MORE THAN ONE TRANSITION between " + span + ": " + where + ". Two states do not describe this, so there is no single midpoint or energy to give."
 	case melt.None:
 		return "NO TRANSITION between " + span + ": a gradual change, or none, fits the points as well as a step does, so there is no midpoint to give."
 	case melt.Incomplete:
@@ -117,6 +136,23 @@ func meltSentence(m analysis.Melt) string {
 	}
 	midpoint := quantities(m)[0]
 	return fmt.Sprintf("TRANSITION at %s = %v.", midpoint.name, midpoint)
+}
+
+// stepPlaces rounds the midpoints of several steps, which have no intervals.
+func stepPlaces(m analysis.Melt) string {
+	decimals := 1
+	if m.Variable == cd.Temperature {
+		decimals = 0
+	}
+	var places []string
+	for _, x := range m.Steps.Midpoints {
+		places = append(places, Fixed(x, decimals))
+	}
+	last := len(places) - 1
+	if last == 0 {
+		return "about " + places[0] + " " + conditionUnit(m)
+	}
+	return "about " + strings.Join(places[:last], ", ") + " and " + places[last] + " " + conditionUnit(m)
 }
 
 func curveName(m analysis.Melt) string {
@@ -150,6 +186,9 @@ func meltFacts(m analysis.Melt) [][]string {
 		}
 		facts = append(facts, []string{"Fit", fit})
 	}
+	if m.Steps != nil {
+		facts = append(facts, []string{"Fit", fmt.Sprintf("a sum of steps with sloping baselines; RMSD %.3g %s", m.Steps.RMSD, m.Unit)})
+	}
 	for _, q := range quantities(m) {
 		facts = append(facts, []string{q.name, q.String()})
 	}
@@ -180,9 +219,9 @@ type meltPoint struct {
 func pointsOf(m analysis.Melt) []meltPoint {
 	points := make([]meltPoint, len(m.X))
 	for i, x := range m.X {
-		points[i] = meltPoint{x, m.Y[i], Number(math.NaN()), Number(math.NaN()), nil}
+		points[i] = meltPoint{x, m.Y[i], Number(m.Signal(x)), Number(math.NaN()), nil}
 		if t := m.Transition; t != nil {
-			points[i].Fit, points[i].Unfolded = Number(t.Signal(x)), Number(t.Unfolded(x))
+			points[i].Unfolded = Number(t.Unfolded(x))
 		}
 		if m.Spectra != nil {
 			points[i].Fractions = m.Spectra.Fractions[i]

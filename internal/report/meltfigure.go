@@ -27,7 +27,7 @@ func MeltFigure(melts []analysis.Melt) Figure {
 	var figures []Figure
 	for _, m := range melts[:min(len(melts), MostMelts)] {
 		plots := []*plot.Plot{curvePlot(m)}
-		if m.Transition != nil {
+		if isFitted(m) {
 			plots = append(plots, meltResidualPlot(m))
 		}
 		if m.Spectra != nil {
@@ -42,6 +42,8 @@ func MeltFigure(melts []analysis.Melt) Figure {
 	return JoinFigures(figures...)
 }
 
+func isFitted(m analysis.Melt) bool { return m.Transition != nil || m.Steps != nil }
+
 func conditionLabel(m analysis.Melt) string {
 	return fmt.Sprintf("%s (%s)", axisLabel(m.Variable), conditionUnit(m))
 }
@@ -49,14 +51,22 @@ func conditionLabel(m analysis.Melt) string {
 func curvePlot(m analysis.Melt) *plot.Plot {
 	outcome := map[melt.Finding]string{melt.None: "no transition", melt.Incomplete: "no complete transition", melt.TooFew: "too few points to fit"}[m.Finding]
 	p := newPlot("", conditionLabel(m), signalLabel(m.Unit))
+	x, fit := floats.Span(make([]float64, 200), m.X[0], m.X[len(m.X)-1]), make([]float64, 200)
+	for i := range x {
+		fit[i] = m.Signal(x[i])
+	}
+	if m.Steps != nil {
+		if outcome = "transitions at " + stepPlaces(m); m.Steps.Early || m.Steps.Late {
+			outcome += ", and at an end"
+		}
+		addLine(p, "sum of steps", points(x, fit), blue)
+	}
 	if t := m.Transition; t != nil {
 		q := quantities(m)[0]
 		outcome = fmt.Sprintf("%s %s %s (%s)", q.name, Fixed(q.Value, q.decimals), q.unit, q.limits())
-		x := floats.Span(make([]float64, 200), m.X[0], m.X[len(m.X)-1])
-		fit, folded, unfolded := make([]float64, len(x)), make([]float64, len(x)), make([]float64, len(x))
+		folded, unfolded := make([]float64, len(x)), make([]float64, len(x))
 		for i := range x {
 			// Each baseline is drawn as far as its state is still seen.
-			fit[i] = t.Signal(x[i])
 			if folded[i], unfolded[i] = t.Baselines(x[i]); t.Unfolded(x[i]) > 0.9 {
 				folded[i] = math.NaN()
 			} else if t.Unfolded(x[i]) < 0.1 {
@@ -76,7 +86,7 @@ func curvePlot(m analysis.Melt) *plot.Plot {
 	if m.Filtered {
 		name += ", by SVD"
 	}
-	if m.Transition != nil {
+	if isFitted(m) {
 		name = cmp.Or(name, "measured")
 	} else if name != "" { // a legend's lone dot would pass for a point
 		outcome, name = outcome+" at "+name, ""
@@ -95,7 +105,7 @@ func meltResidualPlot(m analysis.Melt) *plot.Plot {
 	addGuide(p, 0)
 	residuals := make([]float64, len(m.X))
 	for i, x := range m.X {
-		residuals[i] = m.Y[i] - m.Transition.Signal(x)
+		residuals[i] = m.Y[i] - m.Signal(x)
 	}
 	addDots(p, "", points(m.X, residuals), ink)
 	reach := 1.3 * floats.Norm(residuals, math.Inf(1))
