@@ -46,10 +46,49 @@ func TestManySpectraInRows(t *testing.T) {
 	}
 }
 
-func TestAnOddColumnOutIsMentioned(t *testing.T) {
-	m := read(t, "nm,wt,LD mutant,tagged\n222,-1,-4,-7\n221,-2,-5,-8\n220,-3,-6,-9\n")
-	if len(m.Samples) != 2 || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], "LD mutant") {
-		t.Errorf("%s: %q", describe(m), m.Warnings)
+func TestAColumnIsReadByItsValuesOrNamedInAWarning(t *testing.T) {
+	band := func(nm, centre, width float64) float64 { return math.Exp(-math.Pow((nm-centre)/width, 2)) }
+	shapes := map[string]func(nm float64) float64{
+		"helix":    func(nm float64) float64 { return 60*band(nm, 192, 7) - 30*band(nm, 208, 6) - 30*band(nm, 222, 9) },
+		"coil":     func(nm float64) float64 { return -20 * band(nm, 198, 8) },
+		"positive": func(nm float64) float64 { return 0.1 + band(nm, 190, 20) },
+		"noise":    func(nm float64) float64 { return 8 * math.Sin(nm*nm) },
+		"level":    func(nm float64) float64 { return -1 - nm/1e4 },
+		"zero":     func(float64) float64 { return 0 },
+	}
+	for _, c := range []struct{ heading, columns, read, left string }{
+		{"nm,wt,L29A,dC,dC K5A", "x helix helix helix coil", "wt|L29A|dC|dC K5A", ""},
+		{"nm,dC,SD mutant,Abs-tag,HT-wt,low temp", "x coil helix helix coil helix", "dC|SD mutant|Abs-tag|HT-wt|low temp", ""},
+		{"wt,nm,mutant", "helix x coil", "wt|mutant", ""},
+		{"nm,wt,SD,mutant,SD", "x helix positive coil positive", "wt|mutant", `"SD"`},
+		{"nm,CD,Abs,DC,residual", "x helix positive level noise", "CD", `"Abs", "DC", "residual"`},
+		{"nm,wt,mutant,failed", "x helix coil zero", "wt|mutant", `"failed"`},
+		{"nm,HT,wt", "x positive helix", "wt", `"HT"`},
+		{"nm,wt,mutant,,", "x helix coil text", "wt|mutant", "column 4"},
+	} {
+		text := c.heading
+		for nm := 260.0; nm >= 190; nm-- {
+			var cells []string
+			for _, column := range strings.Fields(c.columns) {
+				switch column {
+				case "x":
+					cells = append(cells, fmt.Sprint(nm))
+				case "text":
+					cells = append(cells, "ok")
+				default:
+					cells = append(cells, fmt.Sprintf("%.4f", shapes[column](nm)))
+				}
+			}
+			text += "\n" + strings.Join(cells, ",")
+		}
+		m := read(t, text)
+		var names []string
+		for _, s := range m.Samples {
+			names = append(names, s.Name)
+		}
+		if _, left, _ := strings.Cut(strings.Join(m.Warnings, "\n"), ": "); strings.Join(names, "|") != c.read || left != c.left {
+			t.Errorf("%s: read %q with %q, want %s without %s", c.heading, names, m.Warnings, c.read, c.left)
+		}
 	}
 }
 

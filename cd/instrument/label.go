@@ -25,6 +25,10 @@ func pattern(expression string) func(string) bool {
 var (
 	namesWavelength  = pattern(`^\W*(?:wave.?length|wl\b|lambda|nanomet|nm\W*$)|^\s*λ|\bwavelength nm$`)
 	namesTemperature = pattern(`^\W*(?:temp(?:erature)?\b|temp(?:erature)?_|t\s*[(\[/]\s*\S{0,3}[ck]\b|t$|(?:deg(?:rees?)?\W*|[°º\x{fffd}]\s*)c(?:elsius)?\b|celsius|kelvin)`)
+	hasTemperature   = pattern(`(?:^|[^a-z])temp(?:erature)?(?:$|[^a-z])|(?:set|sample|probe)(?:temp|[ _.]t$)|^probe$|^t(?:\d|[ _.]\S)|[(\[]\s*(?:[°º\x{fffd}]|deg\W*)?[ck][)\]]`)
+	namesMeasured    = pattern(`sample|probe|actual|measured|real|cell|cuvette`)
+	namesSetPoint    = pattern(`(?:^|[^a-z])set|target|nominal|block|holder|jacket|peltier|bath`)
+	namesBlank       = pattern(`^\W*(?:buffer|blank|baseline|background|solvent)(?:$|[^a-z])|^\W*(?:pbs|tbs|water|h2o)\W*$|^\S+[ _](?:buffer|blank)$`)
 	namesDenaturant  = pattern(`urea|g[du]n?[.·]?h?m?cl|guanidin|denaturant|titra|^\W*conc`)
 	namesTime        = pattern(`^\W*(?:time\b|seconds\b|sec$|s$|kinetic)`)
 	namesVoltage     = pattern(`(?:^|[^a-z0-9])(?:h[tv]\d*|high.tension|volts?|voltage|dynode)(?:$|[^a-z0-9])`)
@@ -35,6 +39,13 @@ var (
 	namesMRE          = pattern(`(?:^|[^a-z])mre(?:$|[^a-z])|θ[\W_]*mrw|dmol.{0,5}res|mean.residue.(?:molar.)?ellip`)
 	namesDeltaEpsilon = pattern(`delta.?eps|[Δ∆]\s?[εɛϵ]`)
 )
+
+// mentionsTemperature also admits "Sample temp" and "T2", which a sample could be
+// called as well, so the column's values must bear it out.
+func mentionsTemperature(text string) bool { return namesTemperature(text) || hasTemperature(text) }
+
+// NamesBlank reports whether a column's name is one that people give a buffer's scan.
+func NamesBlank(name string) bool { return namesBlank(name) }
 
 // unitIn returns the unit that text names, if it names exactly one. Molar
 // ellipticity is none of them: it may be per residue or per molecule.

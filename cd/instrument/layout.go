@@ -49,69 +49,33 @@ func findXColumns(t *table.Table) []int {
 		// A heading split at spaces does not line up with its numbers, and the
 		// one wavelength of a melt is no axis.
 		if len(columns) > 0 && len(row.Cells) <= len(rows[min(len(rows)-1, i+3)].Cells)+1 && !isConstant(rows[i+1:], columns[0]) {
-			return columns
+			return withWavelengthGrids(rows[i+1:], columns)
 		}
 	}
 	first := firstXColumn(rows)
-	if columns := repeatedConditions(rows, first); len(columns) > 1 {
+	if ramp, ok := findRamp(t, first); ok {
+		first = ramp
+	}
+	if columns := conditionColumns(t, first); columns != nil {
 		return columns
 	}
-	if ramp, ok := findRamp(rows, first); ok {
-		return []int{ramp}
-	}
-	columns := []int{first}
+	return withWavelengthGrids(rows, []int{first})
+}
+
+// withWavelengthGrids adds the later columns that hold wavelengths, whatever their headings.
+func withWavelengthGrids(rows []table.Row, columns []int) []int {
+	first := columns[0]
 	isPoint := func(r table.Row) bool { return looksLikeWavelength(r.Cell(first)) }
 	if i := slices.IndexFunc(rows, isPoint); i >= 0 && len(rows[i].Cells) > first+3 {
 		data := slices.DeleteFunc(slices.Clone(rows), func(r table.Row) bool { return !isPoint(r) })
 		for column := first + 2; column+1 < len(data[0].Cells); column++ {
-			if isWavelengthGrid(data, column) {
+			if !slices.Contains(columns, column) && isWavelengthGrid(data, column) {
 				columns = append(columns, column)
 			}
 		}
 	}
+	slices.Sort(columns)
 	return columns
-}
-
-// findRamp returns a later column whose temperature moves as in a melt, where the
-// first holds no wavelength or condition: it may be the time, or the signal.
-func findRamp(rows []table.Row, first int) (column int, ok bool) {
-	const leastRamp = 10 // degrees
-	points := slices.IndexFunc(rows, func(r table.Row) bool { return table.IsNumber(r.Cell(first)) })
-	if points < 1 {
-		return 0, false
-	}
-	heading := rows[points-1]
-	if column = slices.IndexFunc(heading.Cells, namesTemperature); column <= first || namesCondition(heading.Cell(first)) {
-		return 0, false
-	}
-	low, high, wavelengths := math.Inf(1), math.Inf(-1), true
-	for _, row := range rows[points:] {
-		if value, ok := leadingNumber(row.Cell(column)); ok {
-			low, high, wavelengths = min(low, value), max(high, value), wavelengths && looksLikeWavelength(row.Cell(first))
-		}
-	}
-	return column, high-low >= leastRamp && !wavelengths
-}
-
-// repeatedConditions returns the columns of melts set side by side, each with a
-// column of its own under the heading that the first has.
-func repeatedConditions(rows []table.Row, first int) (columns []int) {
-	i := slices.IndexFunc(rows, func(r table.Row) bool { return namesCondition(r.Cell(first)) })
-	if i < 0 {
-		return nil
-	}
-	for column := first; column+1 < len(rows[i].Cells); column++ {
-		// R and pandas tell such headings apart with .1, .2 and so on.
-		name := rows[i].Cell(first)
-		if slices.Contains([]string{name, name + "." + strconv.Itoa(len(columns))}, rows[i].Cell(column)) && (column == first || column > columns[len(columns)-1]+1) {
-			columns = append(columns, column)
-		}
-	}
-	return columns
-}
-
-func namesCondition(cell string) bool {
-	return !table.IsNumber(cell) && (namesTemperature(cell) || namesDenaturant(cell))
 }
 
 // firstXColumn returns the first column of numbers that vary, or the second if

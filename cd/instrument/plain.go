@@ -19,6 +19,8 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 	var m cd.Measurement
 	var found []plainTrace
 	var header []table.Row
+	var unused []string
+	xLast := false
 	for i, x := range xColumns {
 		blocks, err := findBlocks(t, t.Rows, x)
 		if err == nil {
@@ -32,22 +34,22 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 		}
 		if i == 0 {
 			m.Axis, header = plainAxis(blocks[0], x), blocks[0].header
+			xLast = len(xColumns) > 1 && x > 0 && xColumns[len(xColumns)-1] == blocks[0].width()-1
 		}
-		// A lone x governs every column; one of several, those up to the next.
-		from, to := x+1, MaxSize
-		if i+1 < len(xColumns) {
-			to = xColumns[i+1]
-		} else if len(xColumns) == 1 {
-			from = 0
-		}
-		traces, err := readPlainBlocks(&m, blocks, x, from, to)
+		from, to := governed(xColumns, i, xLast)
+		traces, left, err := readPlainBlocks(m.Axis, blocks, x, from, to)
 		if err != nil {
 			return m, err
 		}
-		found = append(found, traces...)
+		found, unused = append(found, traces...), append(unused, left...)
 	}
-	if len(found) == 0 {
+	if len(found) == 0 && len(unused) > 0 {
+		return m, &input.ParseError{File: t.File, Err: fmt.Errorf("%w; %s", errNoSpectrum, describeUnused(unused))}
+	} else if len(found) == 0 {
 		return m, &input.ParseError{File: t.File, Err: errNoSpectrum}
+	}
+	if len(unused) > 0 {
+		m.Warnings = append(m.Warnings, describeUnused(unused))
 	}
 	found, err := settleUnit(&m, found, header)
 	if err != nil {
@@ -60,6 +62,38 @@ func readPlain(t *table.Table) (cd.Measurement, error) {
 	return m, nil
 }
 
+// governed returns the columns that go with the i-th x: those up to the next x, or
+// if each x stands last, those since the one before.
+func governed(xColumns []int, i int, xLast bool) (from, to int) {
+	from, to = xColumns[i]+1, MaxSize
+	switch {
+	case xLast:
+		from, to = xColumns[max(0, i-1)]+1, xColumns[i]+1
+	case i+1 < len(xColumns):
+		to = xColumns[i+1]
+	}
+	if i == 0 {
+		from = 0
+	}
+	return from, to
+}
+
+// describeUnused names each heading once, however many blocks or samples have it.
+func describeUnused(names []string) string {
+	const shown = 12
+	seen := map[string]bool{}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again
+	})
+	list := strings.Join(names[:min(shown, len(names))], ", ")
+	if len(names) > shown {
+		list += fmt.Sprintf(" and %d more", len(names)-shown)
+	}
+	return "left out, as not CD by name or by values: " + list
+}
+
 // plainAxis goes by the heading of x, and without one by its values.
 func plainAxis(b block, x int) cd.Axis {
 	name := labelColumns(b, x, x, x+1)[x].name
@@ -68,28 +102,29 @@ func plainAxis(b block, x int) cd.Axis {
 		// The corner cell names the conditions across the table.
 	case name != "" && axis != cd.Condition:
 		return axis
+	case mentionsTemperature(name) && (lowest < shortestWavelength || lowest > float64(cd.FarUV.High)):
+		return cd.Temperature
 	case slices.Max(b.x) < shortestWavelength:
 		return cd.Condition
 	}
 	return cd.Wavelength
 }
 
-// readPlainBlocks returns the signals in the columns from up to to.
-func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plainTrace, error) {
+// readPlainBlocks returns the signals in the columns from up to to, and the names of the rest.
+func readPlainBlocks(axis cd.Axis, blocks []block, x, from, to int) (found []plainTrace, unused []string, err error) {
 	var apart []block
 	for _, b := range blocks {
 		apart = append(apart, b.bySample(x)...)
 	}
-	passes, err := splitPasses(apart, m.Axis)
+	passes, err := splitPasses(apart, axis)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var found []plainTrace
 	var labels map[int]columnLabel
 	width := 0 // of the block that labels are from
-	for i, b := range passes {
+	for _, b := range passes {
 		if err := checkNoCellMissing(b); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if len(b.header) > 0 || width < b.width() {
 			labels, width = labelColumns(b, x, from, to), b.width()
@@ -97,15 +132,11 @@ func readPlainBlocks(m *cd.Measurement, blocks []block, x, from, to int) ([]plai
 		roles := findRoles(b, labels, x, from, min(to, width))
 		traces, err := roles.traces(b, labels)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		// Among samples, an odd one out may be a sample with an unlucky name.
-		if i == 0 && len(traces) > 1 && len(roles.ignored)%len(traces) != 0 {
-			m.Warnings = append(m.Warnings, fmt.Sprintf("the columns %.40q are constant or named like something other than CD, so they are left out; rename any that is a sample", roles.ignored[:min(5, len(roles.ignored))]))
-		}
-		found = append(found, traces...)
+		found, unused = append(found, traces...), append(unused, roles.unusedNames(labels)...)
 	}
-	return found, nil
+	return found, unused, nil
 }
 
 // checkSplitDecimals refuses 222,-3,48: decimal commas in a file split at commas.
@@ -206,6 +237,17 @@ func groupRepeats(found []plainTrace) []cd.Sample {
 		}
 	}
 	return samples
+}
+
+// Without returns m less one of its samples. The rest may then prove to be a series.
+func Without(m cd.Measurement, sample int) cd.Measurement {
+	m.Samples = slices.Delete(slices.Clone(m.Samples), sample, sample+1)
+	if m.Conditions != nil {
+		m.Conditions = slices.Delete(slices.Clone(m.Conditions), sample, sample+1)
+	} else if m.Axis == cd.Wavelength && len(m.Samples) > 0 {
+		noteConditions(&m, nil)
+	}
+	return m
 }
 
 // noteConditions makes m a series if every sample is named by a condition and
