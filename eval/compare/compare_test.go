@@ -77,6 +77,8 @@ func TestVerdicts(t *testing.T) {
 	}{
 		"a match":                  {0.45, 0.2, 0, 1, false, pair{0.5, 0.2}, Agree, "agrees"},
 		"a weak spectrum":          {0.3, 0.2, 0, 1.9, false, pair{0.6, 0.15}, Inconclusive, "0.5"},
+		"a partly unfolded one":    {0.3, 0.2, 0, 1.9, false, pair{0.6, 0.15}, Inconclusive, "A partly unfolded sample is weak in the same way"},
+		"a strong spectrum":        {0.9, 0.05, 0, 0.5, false, pair{0.45, 0.1}, Inconclusive, "were 2 times"},
 		"another fold":             {0.05, 0.45, 0, 1, false, pair{0.6, 0.15}, Disagree, "less helix and more sheet"},
 		"an odd spectrum":          {0.45, 0.2, 0, 1, true, pair{0.5, 0.2}, Inconclusive, "unlike any reference"},
 		"unfolded helix":           {0.1, 0.3, 0.6, 1, false, pair{0.6, 0.15}, Disagree, "unfolded"},
@@ -95,6 +97,9 @@ func TestVerdicts(t *testing.T) {
 		})
 		if err != nil || j.Verdict != c.want || !strings.Contains(j.Sentence, c.says) || (j.Combined != nil) != (c.want == Agree) {
 			t.Errorf("%s: got %+v, %v", name, j, err)
+		}
+		if c.needed < 1 && strings.Contains(j.Sentence, "unfolded") {
+			t.Errorf("%s: unfolding does not strengthen a spectrum: %s", name, j.Sentence)
 		}
 	}
 }

@@ -78,7 +78,7 @@ func (m *Model) JudgeStructure(e Evidence, s Structure) (StructureJudgement, err
 	case ordered && unfolded > surelyUnfolded:
 		j.Verdict, j.Sentence = Disagree, fmt.Sprintf("The sample looks largely unfolded, but the structure has %s.", describe(fractions))
 	case !near && factor != 0:
-		j.Sentence = fmt.Sprintf("The spectrum would agree with the structure if the true concentration were %.2g times the stated one.", 1/factor)
+		j.Sentence = fmt.Sprintf("The spectrum would agree with the structure if the true concentration were %.2g times the stated one.", 1/factor) + orUnfolded(ordered, factor)
 	case !near:
 		j.Verdict, j.Sentence = Disagree, fmt.Sprintf("The spectrum shows %s than the structure, which has %s.", contrast(cd, fractions), describe(fractions))
 	case ordered && (unfolded > surelyFolded || reading.Unfolded > 0.5):

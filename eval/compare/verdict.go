@@ -137,9 +137,11 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 			j.Sentence = fmt.Sprintf("The spectrum alone could be unfolded protein, but it agrees with this sequence as a β-rich fold, with %s.", describe(j.Combined))
 		}
 	case e.Measured != nil && reconciled && (near && misscaled || !near && math.Abs(math.Log(scale.Value)) <= math.Log(plausibleError)):
-		j.Sentence = fmt.Sprintf("The spectrum would agree with the sequence if the true concentration were %.2g times the one assumed; check the concentration and the path length.", 1/scale.Value)
+		j.Sentence = fmt.Sprintf("The spectrum would agree with the sequence if the true concentration were %.2g times the one assumed; check the concentration and the path length.", 1/scale.Value) +
+			orUnfolded(ordered, scale.Value)
 	case near && !reading.Unusual:
-		j.Sentence = "The fractions match the sequence, but the spectrum's size does not suit its shape; check the concentration and the path length."
+		j.Sentence = "The fractions match the sequence, but the spectrum's size does not suit its shape; check the concentration and the path length." +
+			orUnfolded(ordered && e.Measured != nil, scale.Value)
 	case near:
 		j.Sentence = "The fractions match the sequence, but the spectrum is unlike any reference protein; check the baseline, and for aggregates or nucleic acid."
 	default:
@@ -147,6 +149,15 @@ func (m *Model) Judge(e Evidence) (Judgement, error) {
 		j.Sentence = fmt.Sprintf("The spectrum shows %s than the sequence predicts, and no plausible concentration error explains it.", contrast(cd, e.Sequence))
 	}
 	return j, nil
+}
+
+// orUnfolded is the other reading of a spectrum that a factor above 1 would mend.
+// Unfolded protein has little signal, so a share of it mostly weakens the bands.
+func orUnfolded(ordered bool, factor float64) string {
+	if !ordered || factor <= 1 {
+		return ""
+	}
+	return " A partly unfolded sample is weak in the same way, so if the concentration is right, check the fold with a melt."
 }
 
 // reconcile finds the scale that best suits both the spectrum's own shape and
