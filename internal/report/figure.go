@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
@@ -54,11 +55,29 @@ func (f Figure) Write(w io.Writer, format ImageFormat) error {
 		canvas = portableSVG{vgsvg.New(f.Width, f.Height), new(strings.Builder), new([]string)}
 	}
 	c := draw.New(canvas)
+	c.Canvas = marking{canvas, format != PNG && format != PDF}
 	c.SetColor(white)
 	c.Fill(c.Path())
 	f.Draw(c)
 	_, err := canvas.WriteTo(w)
 	return err
+}
+
+// marking draws a question mark for a character that would leave a gap: one lost
+// to a file's encoding, or one that the font lacks.
+type marking struct {
+	vg.Canvas
+	viewerHasFonts bool
+}
+
+func (c marking) FillString(face font.Face, at vg.Point, text string) {
+	var buffer sfnt.Buffer
+	c.Canvas.FillString(face, at, strings.Map(func(r rune) rune {
+		if glyph, _ := face.Face.GlyphIndex(&buffer, r); r == utf8.RuneError || glyph == 0 && !c.viewerHasFonts {
+			return '?'
+		}
+		return r
+	}, text))
 }
 
 // portableSVG keeps text in its place on systems that lack Liberation, and lays
@@ -109,7 +128,7 @@ func (c outlinedPDF) FillString(face font.Face, at vg.Point, text string) {
 	scale := face.Font.Size / em
 	var buffer sfnt.Buffer
 	for _, r := range text {
-		glyph, _ := face.Face.GlyphIndex(&buffer, r) // a missing glyph is drawn as the font's box
+		glyph, _ := face.Face.GlyphIndex(&buffer, r)
 		segments, err := face.Face.LoadGlyph(&buffer, glyph, fixed.I(em), nil)
 		if err != nil {
 			continue

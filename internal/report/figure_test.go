@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"testing"
@@ -23,5 +24,25 @@ func TestSVGTextKeepsItsWidthInAnyFont(t *testing.T) {
 	}
 	if err != nil || !slices.Equal(got, []string{"&lt;text x 42.0", "MKV 18.0"}) {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestALostCharacterIsDrawnAsAMark(t *testing.T) {
+	dates := regexp.MustCompile(`D:\d+`)
+	drawn := func(text string, format ImageFormat) []byte {
+		var out bytes.Buffer
+		figure := Figure{80, 20, func(c draw.Canvas) { c.FillText(sans(10), vg.Point{X: 5, Y: 5}, text) }}
+		if err := figure.Write(&out, format); err != nil {
+			t.Fatal(err)
+		}
+		return dates.ReplaceAll(out.Bytes(), nil)
+	}
+	for _, format := range []ImageFormat{SVG, PNG, PDF} {
+		// An SVG's viewer has fonts of its own, for a character that ours lacks.
+		for text, marked := range map[string]bool{"10 \xb5M": true, "10 \uFFFDM": true, "10 µM": false, "10 微M": format != SVG} {
+			if bytes.Equal(drawn(text, format), drawn("10 ?M", format)) != marked {
+				t.Errorf("%s: %q should have a mark: %v", format, text, marked)
+			}
+		}
 	}
 }

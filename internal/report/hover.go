@@ -17,6 +17,8 @@ func hover(c draw.Canvas, left, bottom, right, top vg.Length, format string, arg
 		switch inner := canvas.(type) {
 		case draw.Canvas:
 			canvas = inner.Canvas
+		case marking:
+			canvas = inner.Canvas
 		case portableSVG:
 			_, height := inner.Size()
 			fmt.Fprintf(inner.tooltips, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f"><title>%s</title></rect>`+"\n",
