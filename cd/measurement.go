@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Trace is one scan as an instrument recorded it.
@@ -65,17 +66,55 @@ func (m Measurement) Files() string {
 	return strings.Join(append([]string{m.File}, m.OtherFiles...), ", ")
 }
 
-// Select returns m with only the sample of that name; failing that, the one
-// whose condition rounds to it; failing that, the one at that place counted from 1.
-func (m Measurement) Select(column string) (Measurement, error) {
+// Find returns the place of the sample of that name; failing that, of the one whose
+// condition rounds to it; failing that, of the one at that place counted from 1.
+func (m Measurement) Find(column string) (int, error) {
 	i := slices.IndexFunc(m.Samples, func(s Sample) bool { return strings.EqualFold(s.Name, column) })
 	if number, err := strconv.Atoi(column); i < 0 && err == nil {
 		if i = m.nearest(float64(number)); i < 0 && number >= 1 && number <= len(m.Samples) {
 			i = number - 1
 		}
 	}
-	if i < 0 {
-		return m, fmt.Errorf("%s has no column %q; it holds %s", m.File, column, m.ListSamples())
+	if i >= 0 && !hasLostCharacters(column) {
+		return i, nil
+	}
+	var matches []int
+	for k, s := range m.Samples {
+		if hasLostCharacters(s.Name) && strings.EqualFold(asciiOutline(s.Name), asciiOutline(column)) {
+			matches = append(matches, k)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return 0, fmt.Errorf("%s has no column %q; it holds %s", m.File, column, m.ListSamples())
+	case 1:
+		return matches[0], nil
+	}
+	return 0, fmt.Errorf("%s is not UTF-8, so %q could be spectrum %d or %d; give that number, or save the file as \"CSV UTF-8\"", m.File, column, matches[0]+1, matches[1]+1)
+}
+
+// hasLostCharacters reports bytes that are not UTF-8, or the mark that stands for them.
+func hasLostCharacters(name string) bool { return strings.ContainsRune(name, utf8.RuneError) }
+
+// asciiOutline puts one mark for each run of anything but ASCII, which is all
+// that can be compared of a name in an unknown encoding.
+func asciiOutline(name string) string {
+	var outline []rune
+	for _, r := range name {
+		if r < utf8.RuneSelf {
+			outline = append(outline, r)
+		} else if n := len(outline); n == 0 || outline[n-1] != utf8.RuneError {
+			outline = append(outline, utf8.RuneError)
+		}
+	}
+	return string(outline)
+}
+
+// Select returns m with only the sample that Find gives.
+func (m Measurement) Select(column string) (Measurement, error) {
+	i, err := m.Find(column)
+	if err != nil {
+		return m, err
 	}
 	if m.Samples = m.Samples[i : i+1]; m.Conditions != nil {
 		m.Conditions = m.Conditions[i : i+1]
@@ -103,7 +142,7 @@ func (m Measurement) ListSamples() string {
 	}
 	var names []string
 	for _, s := range m.Samples[:min(shown, len(m.Samples))] {
-		names = append(names, strconv.Quote(s.Name))
+		names = append(names, strconv.Quote(strings.ToValidUTF8(s.Name, "\uFFFD")))
 	}
 	if len(m.Samples) > shown {
 		names = append(names, "...")
@@ -116,7 +155,7 @@ func (m Measurement) ListSamples() string {
 func (m Measurement) WithUnit(declared Unit) (Measurement, error) {
 	switch {
 	case declared == "" && m.Unit == "":
-		return m, fmt.Errorf("%s states no unit, and millidegrees look like delta epsilon; give --units mdeg, mre or delta-epsilon", m.File)
+		return m, fmt.Errorf("%s does not say what unit it is in, and the numbers alone cannot tell; give --units mdeg, mre or delta-epsilon", m.File)
 	case declared == "":
 	case m.Unit == "" || m.UnitAssumed:
 		m.Unit = declared

@@ -202,3 +202,15 @@ func TestSelectGoesByNameThenConditionThenPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestFindMatchesANameThatIsNotUTF8(t *testing.T) {
+	m := Measurement{Samples: []Sample{{Name: "wt 10 \xb5M 25\xb0C"}, {Name: "wt 10 mM 25\xb0C"}, {Name: "\xe1 chain"}, {Name: "\xe2 chain"}, {Name: "γ tail"}}}
+	const none = -1
+	for column, want := range map[string]int{
+		"WT 10 µM 25°C": 0, "wt 10 \uFFFDM 25\uFFFDC": 0, "wt 10 mM 25°C": 1, "wt 10 uM 25°C": none, "β chain": none, "\uFFFD chain": none, "4": 3, "δ tail": none,
+	} {
+		if got, err := m.Find(column); (err != nil) != (want == none) || err == nil && got != want {
+			t.Errorf("%q gives %d, %v; want %d", column, got, err, want)
+		}
+	}
+}

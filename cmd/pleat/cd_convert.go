@@ -46,7 +46,7 @@ The format two-column is what DichroWeb and BeStSel take.
 	flags.SortFlags = false
 	addParsed(cmd, &c.conversion.To, "to", "convert to this `UNIT`: mdeg, mre or delta-epsilon", cd.ParseUnit)
 	c.spectrum = a.addSpectrumFlags(cmd)
-	c.spectrum.recipe.UnitOptional = true
+	c.spectrum.recipe.UnitOptional, c.spectrum.blanksWelcome = true, true
 	flags.BoolVar(&c.conversion.AverageRepeats, "average-repeats", false, "average the repeats of each sample, and keep the samples apart")
 	flags.BoolVar(&c.conversion.Usable, "usable", false, "drop the short-wave end where the voltage or the repeats show noise")
 	addParsed(cmd, &c.conversion.Smooth, "smooth", "Savitzky-Golay smoothing over this odd number of `POINTS`, such as 7", parseWindow)

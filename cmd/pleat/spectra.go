@@ -24,9 +24,12 @@ Olis, ISA, .gen, .pcd, and tables or xlsx with a column for each sample.`
 
 // spectrumFlags say how files become spectra.
 type spectrumFlags struct {
-	app       *app
-	recipe    analysis.Recipe
-	baselines []string
+	app            *app
+	recipe         analysis.Recipe
+	baselines      []string
+	baselineColumn string
+	// blanksWelcome is for a command that makes no protein of what it reads.
+	blanksWelcome bool
 }
 
 func (a *app) addSpectrumFlags(cmd *cobra.Command) *spectrumFlags {
@@ -34,6 +37,7 @@ func (a *app) addSpectrumFlags(cmd *cobra.Command) *spectrumFlags {
 	r := &f.recipe
 	addParsed(cmd, &r.Unit, "units", "the `UNIT` of a file that states none: mdeg, mre or delta-epsilon", cd.ParseUnit)
 	cmd.Flags().StringArrayVar(&f.baselines, "baseline", nil, "subtract the buffer scan in `FILE`; several are averaged")
+	cmd.Flags().StringVar(&f.baselineColumn, "baseline-column", "", "the buffer is the column with this `NAME` or number: in --baseline, else in each sample's own file")
 	addParsed(cmd, &r.Cuvette.Concentration, "concentration", "protein `AMOUNT`, such as 0.2mg/ml or 15uM", cd.ParseConcentration)
 	addParsed(cmd, &r.Cuvette.A280, "a280", "take the concentration from the sequence and this `ABSORBANCE` of the sample, such as 0.31/cm", cd.ParseAbsorbance)
 	addParsed(cmd, &r.Disulfides, "disulfides", "the `NUMBER` of disulfide bonds, for --a280 (default 0)", parseCount)
@@ -91,6 +95,9 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 			return nil, nil, err
 		}
 		f.recipe.Baselines = append(f.recipe.Baselines, baseline)
+		if !slices.Contains(paths, path) {
+			f.app.warnOfFile(baseline)
+		}
 	}
 	var files []cd.Measurement
 	type outcome struct {
@@ -106,16 +113,28 @@ func (f *spectrumFlags) samples(paths []string) (samples []analysis.Sample, fail
 		} else {
 			files = append(files, o.Measurement)
 		}
-		for _, warning := range o.Warnings {
-			f.app.warn(o.File + ": " + warning)
-		}
+		f.app.warnOfFile(o.Measurement)
 		return nil
 	})
+	if f.baselineColumn != "" {
+		if f.recipe, files, err = f.recipe.WithBaselineColumn(f.baselineColumn, files); err != nil {
+			return nil, nil, errors.Join(append(failures, err)...)
+		}
+	}
 	samples, errs := f.recipe.Samples(files)
 	if failures = append(failures, errs...); len(samples) == 0 || f.recipe.Average && len(failures) > 0 {
 		return nil, nil, errors.Join(failures...)
 	}
+	if !f.blanksWelcome {
+		f.app.warnAll(f.recipe.BlankWarnings(files))
+	}
 	return samples, failures, nil
+}
+
+func (a *app) warnOfFile(m cd.Measurement) {
+	for _, warning := range m.Warnings {
+		a.warn(m.File + ": " + warning)
+	}
 }
 
 // samplesOf is samples for a batch: it first takes what the protein's sequence

@@ -19,6 +19,8 @@ type Recipe struct {
 	// UnitOptional admits files in no known unit, for jobs that can do without.
 	UnitOptional bool
 	Baselines    []cd.Measurement // averaged, then subtracted
+	// ownBaselines marks Baselines that each serve only the file that they are a column of.
+	ownBaselines bool
 	Cuvette      cd.Cuvette
 	Disulfides   int // which add to the absorbance at 280 nm
 	// ConcentrationError is a relative standard deviation, or nil for the default.
@@ -64,6 +66,9 @@ type Sample struct {
 // Samples settles the files' units and lists what they hold. A file that fails
 // gives an error in place of its samples.
 func (r Recipe) Samples(files []cd.Measurement) (samples []Sample, errs []error) {
+	if err := r.checkBaselines(); err != nil {
+		return nil, []error{err}
+	}
 	var chosen []cd.Measurement
 	for _, m := range files {
 		var err error
@@ -142,24 +147,8 @@ func (r Recipe) processing(m cd.Measurement) (cd.Processing, error) {
 	if r.Cuvette.A280 > 0 && r.Cuvette.Extinction == 0 {
 		return p, errors.New("--a280 needs --sequence, to know how strongly the protein absorbs")
 	}
-	if len(r.Baselines) == 0 {
-		return p, nil
-	}
-	baselines := make([]cd.Measurement, len(r.Baselines))
-	for i, b := range r.Baselines {
-		if len(b.Conditions) > 1 || len(b.Samples) > 1 && !r.Average {
-			return p, fmt.Errorf("the baseline %s holds %s; make a file of one with `pleat cd convert` and --column or --average", b.File, b.ListSamples())
-		}
-		// A baseline that states no unit was measured like its sample.
-		if baselines[i] = b; b.Unit == "" || b.UnitAssumed {
-			baselines[i].Unit = m.Unit
-		}
-		if b.Axis == cd.Condition && m.Axis != cd.Wavelength {
-			baselines[i].Axis = m.Axis
-		}
-	}
-	baseline, err := cd.Pool(baselines...)
-	p.Baseline = &baseline
+	var err error
+	p.Baseline, err = r.baselineFor(m)
 	return p, err
 }
 

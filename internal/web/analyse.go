@@ -109,6 +109,8 @@ func (f *form) fieldOf(err error) string {
 		return ""
 	case located != nil && slices.ContainsFunc(f.parts["structure"], func(u upload) bool { return u.name == located.File }):
 		return "structure"
+	case strings.Contains(message, "--baseline-column"):
+		return "baseline"
 	case strings.Contains(message, "--units"):
 		return "units"
 	case strings.Contains(message, "--column"):

@@ -45,6 +45,7 @@ func (f *form) fail(field string, err error) bool {
 var forPage = strings.NewReplacer(
 	"give --units mdeg, mre or delta-epsilon", "choose its unit", "--units mdeg with --concentration and --path-length", "millidegrees, with a concentration and a path length",
 	"--units delta-epsilon", "choose Δε", "use --units mre", "choose that unit", "--units", "the unit",
+	"name the buffer's with --baseline-column", "give a file of the buffer alone, or use the command line with --baseline-column", "convert --average", "convert --average",
 	"--concentration", "concentration", "--path-length", "a path length", "give --sequence", "give the sequence",
 	"pass --chains", "tick the box below", "--column", "the column menu", "--average", "the column menu's average",
 	"pass --force-protein", "use the command line with --force-protein",
