@@ -47,7 +47,9 @@ func TestManySpectraInRows(t *testing.T) {
 }
 
 func TestAColumnIsReadByItsValuesOrNamedInAWarning(t *testing.T) {
-	band := func(nm, centre, width float64) float64 { return math.Exp(-math.Pow((nm-centre)/width, 2)) }
+	band := func(nm, centre, width float64) float64 {
+		return math.Exp(-(nm - centre) * (nm - centre) / (width * width))
+	}
 	shapes := map[string]func(nm float64) float64{
 		"helix":    func(nm float64) float64 { return 60*band(nm, 192, 7) - 30*band(nm, 208, 6) - 30*band(nm, 222, 9) },
 		"coil":     func(nm float64) float64 { return -20 * band(nm, 198, 8) },

@@ -140,7 +140,7 @@ func (f fitter) severalSteps(onlyWhole bool) (found *Steps) {
 		freedom := float64(len(f.X) - lineTerms - perStep*count)
 		variance := f.inflation(s.signal) * s.squares / freedom
 		// One step fewer is allowed a bend, so that a curved baseline is not taken for a step.
-		if steps := s.distinct(); steps != nil && !(onlyWhole && (steps.Early || steps.Late)) &&
+		if steps := s.distinct(); steps != nil && (!onlyWhole || !steps.Early && !steps.Late) &&
 			f.beats(f.bestStaircase(count-1, true).squares-s.squares, variance, perStep-1, freedom) {
 			found = steps
 		}

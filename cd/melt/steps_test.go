@@ -55,7 +55,8 @@ func TestSeveralStepsGiveTheirMidpoints(t *testing.T) {
 			if got.Finding == Multiple && len(got.Steps.Midpoints) == len(c.midpoints) {
 				found++
 				for j, midpoint := range c.midpoints {
-					squares += math.Pow(got.Steps.Midpoints[j]-midpoint, 2) / float64(len(c.midpoints))
+					miss := got.Steps.Midpoints[j] - midpoint
+					squares += miss * miss / float64(len(c.midpoints))
 				}
 			}
 		}
@@ -80,7 +81,7 @@ func TestASecondStepMayBeCutShort(t *testing.T) {
 func TestOneOddStepIsNotSeveral(t *testing.T) {
 	e := experiment{variable: cd.Temperature, first: 20, last: 95, step: 1, noise: 0.005}
 	for name, shape := range map[string]func(x, tm float64) float64{
-		"curved baseline": func(x, tm float64) float64 { f := e.unfolded(x, tm, 350); return f + (1-f)*math.Pow((x-20)/80, 2) },
+		"curved baseline": func(x, tm float64) float64 { f := e.unfolded(x, tm, 350); return f + (1-f)*(x-20)*(x-20)/6400 },
 		"irreversible":    func(x, tm float64) float64 { return 1 - math.Exp(-math.Exp((x-tm)/4)) },
 		"stray point":     func(x, tm float64) float64 { return e.unfolded(x, tm, 350) + max(0, 0.4-math.Abs(x-30)) },
 		"wavering":        func(x, tm float64) float64 { return e.unfolded(x, tm, 350) + 0.02*math.Sin(x/5) },
