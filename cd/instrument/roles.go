@@ -23,7 +23,7 @@ type columnRoles struct {
 
 // findRoles looks at the columns from up to to. Where a heading or a place speaks
 // against a column, its values have the last word. A voltage belongs to the
-// signals before it that have none.
+// signals before it that have none, or after it if a voltage comes first.
 func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRoles) {
 	var varying, plain, constant []int
 	doubtful := map[int]bool{}
@@ -59,6 +59,11 @@ func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRo
 			}
 		}
 	}
+	isVoltage := func(column int) bool { return namesVoltage(labels[column].name) && within(b, column, 100, 1300) }
+	voltageLeads := len(varying) > 1 && isVoltage(varying[0]) && !namesVoltage(labels[varying[len(varying)-1]].name)
+	if voltageLeads {
+		slices.Reverse(varying)
+	}
 	for _, column := range varying {
 		name, lacking := labels[column].name, len(r.signals)-len(r.voltages)
 		switch {
@@ -74,6 +79,10 @@ func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRo
 		default:
 			r.signals = append(r.signals, column)
 		}
+	}
+	if voltageLeads {
+		slices.Reverse(r.signals)
+		slices.Reverse(r.voltages)
 	}
 	// A constant names a lone signal, but a number that runs through the table may be a sample that failed.
 	for _, column := range constant {
