@@ -4,7 +4,10 @@ package sequence
 
 import (
 	"errors"
+	"math"
+	"slices"
 
+	"pleat/internal/modelfile"
 	"pleat/sequence/protein"
 )
 
@@ -46,6 +49,14 @@ func FromProbabilities(alphabet protein.Alphabet, probabilities []float32) Predi
 	}
 	p.States = protein.States(states)
 	return p
+}
+
+// CheckProbabilities reports the NaN that comes of a damaged model's weights.
+func CheckProbabilities(probabilities []float32) error {
+	if slices.ContainsFunc(probabilities, func(p float32) bool { return math.IsNaN(float64(p)) }) {
+		return modelfile.Damagedf("its weights are so large that its sums overflow")
+	}
+	return nil
 }
 
 // Row returns the probabilities of residue i, counted from 0.

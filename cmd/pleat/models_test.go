@@ -180,7 +180,8 @@ func FuzzModelFile(f *testing.F) {
 		f.Add(uint8(i), uint8(0xf3), uint8(i), uint32(0), 1000.0)
 	}
 	f.Add(uint8(2), uint8(83), uint8(166), uint32(155402627), -1e38) // finite weights whose sums are not
-	for _, use := range []uint8{8, 9} {                              // the membrane methods, likewise
+	f.Add(uint8(7), uint8(247), uint8(248), uint32(12), 6e300)
+	for _, use := range []uint8{8, 9} { // the membrane methods, likewise
 		f.Add(use, uint8(171), uint8(46), uint32(4), 1e300)
 	}
 	f.Fuzz(func(t *testing.T, model, kind, part uint8, at uint32, value float64) {

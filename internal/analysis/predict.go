@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -92,7 +93,7 @@ func (p Predictors) Predict(seq protein.Sequence) ([]MethodPrediction, error) {
 		} else {
 			predictions[i].Prediction, err = m.Model.Predict(seq, p.Alphabet)
 		}
-		if err != nil {
+		if err := cmp.Or(err, sequence.CheckProbabilities(predictions[i].Probabilities)); err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
 	}

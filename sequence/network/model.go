@@ -2,12 +2,9 @@ package network
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"sync"
 
 	"pleat/internal/kernel"
-	"pleat/internal/modelfile"
 	"pleat/internal/nn"
 	"pleat/sequence"
 	"pleat/sequence/protein"
@@ -61,8 +58,8 @@ func (m *Model) Predict(seq protein.Sequence, alphabet protein.Alphabet) (sequen
 			probabilities = append(probabilities, three[:]...)
 		}
 	})
-	if slices.ContainsFunc(probabilities, func(p float32) bool { return math.IsNaN(float64(p)) }) {
-		return sequence.Prediction{}, modelfile.Damagedf("the network's weights are so large that its sums overflow")
+	if err := sequence.CheckProbabilities(probabilities); err != nil {
+		return sequence.Prediction{}, err
 	}
 	if alphabet == protein.Eight {
 		return sequence.FromProbabilities(alphabet, probabilities), nil
