@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/combin"
 )
 
@@ -84,9 +85,28 @@ func (f fitter) staircase(u []float64, bent bool) staircase {
 	return s
 }
 
-// bestStaircase starts from every way to put its steps on a coarse grid. The
-// largest step decides that, so each is then tried elsewhere with the others held.
+// bestStaircase searches a long curve by the means of its stretches, which is as good a guide.
 func (f fitter) bestStaircase(count int, bent bool) staircase {
+	const enough = 200 // points
+	size := len(f.X) / enough
+	if size < 2 {
+		return f.staircase(f.placeSteps(count, bent), bent)
+	}
+	means := Curve{Variable: f.Variable, Celsius: f.Celsius}
+	for from := 0; from < len(f.X); from += size {
+		to := min(from+size, len(f.X))
+		means.X, means.Y = append(means.X, stat.Mean(f.X[from:to], nil)), append(means.Y, stat.Mean(f.Y[from:to], nil))
+	}
+	guide := newFitter(means)
+	guide.midpoints, guide.logEnergies = f.midpoints, f.logEnergies
+	best := guide.placeSteps(count, bent)
+	descend(func(u []float64) float64 { return f.staircase(u, bent).squares }, best)
+	return f.staircase(best, bent)
+}
+
+// placeSteps starts from every way to put the steps on a coarse grid. The largest
+// step decides that, so each is then tried elsewhere with the others held.
+func (f fitter) placeSteps(count int, bent bool) []float64 {
 	const fine = 30
 	squares := func(u []float64) float64 { return f.staircase(u, bent).squares }
 	// On a grid, steep baselines make up for misplaced steps and lead to false minima.
@@ -126,7 +146,7 @@ func (f fitter) bestStaircase(count int, bent bool) staircase {
 		}
 		descend(squares, best)
 	}
-	return f.staircase(best, bent)
+	return best
 }
 
 // severalSteps returns the most steps that the curve plainly has, or nil if that

@@ -68,6 +68,14 @@ func TestSeveralStepsGiveTheirMidpoints(t *testing.T) {
 	}
 }
 
+func TestALongCurveGivesItsSteps(t *testing.T) {
+	e := experiment{variable: cd.Temperature, first: 20, last: 95, step: 0.05, noise: 0.05}
+	got := fit(t, sampled(e, rand.New(rand.NewPCG(11, 0)), func(x float64) float64 { return e.unfolded(x, 45, 400) + e.unfolded(x, 70, 400) }))
+	if s := got.Steps; s == nil || len(s.Midpoints) != 2 || math.Abs(s.Midpoints[0]-45) > 0.3 || math.Abs(s.Midpoints[1]-70) > 0.3 {
+		t.Errorf("got %s, %+v", got.Finding, s)
+	}
+}
+
 func TestASecondStepMayBeCutShort(t *testing.T) {
 	e := experiment{variable: cd.Temperature, first: 20, last: 90, step: 1, noise: 0.01}
 	for _, cut := range []float64{21, 89} {
