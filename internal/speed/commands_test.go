@@ -172,14 +172,14 @@ func BenchmarkCommands(b *testing.B) {
 
 // BenchmarkThreads gives the gain in elapsed time from a second thread.
 func BenchmarkThreads(b *testing.B) {
-	for _, arguments := range []string{"predict proteins.fasta", "membrane proteins.fasta", "class proteins.fasta"} {
+	for _, arguments := range []string{"predict proteins.fasta", "membrane proteins.fasta", "class proteins.fasta", "predict proteins.fasta --method gor4"} {
 		b.Run(arguments, func(b *testing.B) {
 			var elapsed [2]time.Duration
 			var outputs [2][]byte
 			dir := folder(b, tenfold)
 			for b.Loop() {
 				for i := range elapsed {
-					cmd, output, start := pleat(b, fmt.Sprint(arguments, " --format json --threads ", i+1)), sha256.New(), time.Now()
+					cmd, output, start := pleat(b, fmt.Sprint(arguments, " --threads ", i+1)), sha256.New(), time.Now()
 					cmd.Stdout = output
 					run(b, dir, cmd)
 					elapsed[i], outputs[i] = elapsed[i]+time.Since(start), output.Sum(nil)
@@ -197,7 +197,7 @@ func BenchmarkThreads(b *testing.B) {
 
 // BenchmarkStreaming gives the memory for few records and for very many.
 func BenchmarkStreaming(b *testing.B) {
-	for _, arguments := range []string{"predict - --method gor4", "predict - --method gor4 --format json", "class - --method lpcc", "membrane - --method hmm"} {
+	for _, arguments := range []string{"predict -", "predict - --method gor4", "predict - --method gor4 --format json", "class - --method lpcc", "membrane - --method hmm"} {
 		b.Run(arguments, func(b *testing.B) {
 			peptides := read(b, usual, "peptides.fasta")
 			var peaks [2]float64

@@ -130,12 +130,12 @@ func BenchmarkLibrary(b *testing.B) {
 			}
 			return failure(dssp.Assign(model))
 		}},
-		{"`modes.Layout.Read` and `modes.Decompose`", "matrix.tsv", func(r io.Reader) error {
+		{"`modes.Layout.Read` and `modes.NewDecomposition`", "matrix.tsv", func(r io.Reader) error {
 			matrix, err := modes.Layout{Labels: modes.Detect}.Read(r, "")
 			if err != nil {
 				return err
 			}
-			return failure(modes.Decompose(matrix.Values))
+			return failure(modes.NewDecomposition(matrix.Values))
 		}},
 	} {
 		timeCall(b, c.function+", "+code(c.file), func(b *testing.B, s size) func() error {
