@@ -4,7 +4,6 @@ package speed
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
@@ -179,10 +178,10 @@ func BenchmarkThreads(b *testing.B) {
 			dir := folder(b, tenfold)
 			for b.Loop() {
 				for i := range elapsed {
-					cmd, output, start := pleat(b, fmt.Sprint(arguments, " --threads ", i+1)), sha256.New(), time.Now()
-					cmd.Stdout = output
-					run(b, dir, cmd)
-					elapsed[i], outputs[i] = elapsed[i]+time.Since(start), output.Sum(nil)
+					start := time.Now()
+					run(b, dir, pleat(b, fmt.Sprint(arguments, " -o output.txt --threads ", i+1))) // reading a pipe would take a processor
+					elapsed[i] += time.Since(start)
+					outputs[i] = read(b, tenfold, "output.txt")
 				}
 			}
 			if !bytes.Equal(outputs[0], outputs[1]) {
