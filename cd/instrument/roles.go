@@ -54,12 +54,12 @@ func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRo
 	if len(plain) < len(varying) {
 		const enough = 16 // so that a wide table costs no more than its size
 		for _, column := range plain[:min(len(plain), enough)] {
-			if !within(b, column, 100, 1300) {
+			if !looksLikeVolts(b, column) {
 				neighbours = append(neighbours, numbersIn(b.table, b.rows, column).values)
 			}
 		}
 	}
-	isVoltage := func(column int) bool { return namesVoltage(labels[column].name) && within(b, column, 100, 1300) }
+	isVoltage := func(column int) bool { return namesVoltage(labels[column].name) && looksLikeVolts(b, column) }
 	voltageLeads := len(varying) > 1 && isVoltage(varying[0]) && !namesVoltage(labels[varying[len(varying)-1]].name)
 	if voltageLeads {
 		slices.Reverse(varying)
@@ -69,8 +69,7 @@ func findRoles(b block, labels map[int]columnLabel, x, from, to int) (r columnRo
 		switch {
 		case doubtful[column] && looksLikeCD(numbersIn(b.table, b.rows, column).values, neighbours):
 			r.signals = append(r.signals, column)
-		case lacking > 0 && (namesVoltage(name) && within(b, column, 0, 1e9) || name == "" && within(b, column, 100, 1300)):
-			// No CD spectrum stays at hundreds: in any unit it passes through zero.
+		case lacking > 0 && (namesVoltage(name) && within(b, column, 0, 1e9) || name == "" && looksLikeVolts(b, column)):
 			r.voltages = append(r.voltages, slices.Repeat([]int{column}, lacking)...)
 		case doubtful[column],
 			// JASCO's columns pasted without their header: CD, voltage, absorbance.
@@ -128,6 +127,10 @@ func looksLikeCD(values []float64, neighbours [][]float64) bool {
 	low, high := floats.Min(values), floats.Max(values)
 	return smooth && low < -high/5 && high-low > -low/10 && (math.IsInf(weakest, 1) || high-low > weakest/10)
 }
+
+// looksLikeVolts reports a column that stays at hundreds, as no CD spectrum does:
+// in any unit it passes through zero.
+func looksLikeVolts(b block, column int) bool { return within(b, column, 100, 1300) }
 
 func withoutNaN(values []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(values), math.IsNaN)

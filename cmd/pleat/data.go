@@ -98,23 +98,32 @@ func (a *app) eachSet(names []string, do func(sets.Store, sets.Set) error) error
 	if err != nil {
 		return err
 	}
-	catalogue := sets.Catalogue()
 	for _, name := range names {
-		i := slices.IndexFunc(catalogue, func(s sets.Set) bool { return strings.EqualFold(s.Name, name) })
-		if i < 0 {
+		set, found := findSet(name)
+		if !found {
 			return usagef("there is no data set %q; `pleat data list` names them", name)
 		}
-		if err := do(store, catalogue[i]); err != nil {
+		if err := do(store, set); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func findSet(name string) (sets.Set, bool) {
+	for _, set := range sets.Catalogue() {
+		if strings.EqualFold(set.Name, name) {
+			return set, true
+		}
+	}
+	return sets.Set{}, false
+}
+
 // isFile tells a path that exists from the name of a data set, or a slip for one.
 func isFile(name string) bool {
+	_, isSet := findSet(name)
 	_, err := os.Stat(name)
-	return name == "-" || err == nil && !slices.ContainsFunc(sets.Catalogue(), func(set sets.Set) bool { return strings.EqualFold(set.Name, name) })
+	return name == "-" || err == nil && !isSet
 }
 
 func (a *app) store() (sets.Store, error) {

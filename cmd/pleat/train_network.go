@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pleat/internal/atomicfile"
-	"pleat/internal/input"
 	"pleat/sequence/network"
 	"pleat/sequence/profile"
 	"pleat/sequence/protein"
@@ -93,7 +91,7 @@ func (f *networkFlags) settle() (o network.Options, err error) {
 	o = f.options
 	o.Seed, o.Threads, o.Progress = f.app.seed, f.app.threads, f.app.noteEpochs()
 	if f.start != "" {
-		if o.Start, err = read(f.app, f.start, readNetwork); err != nil {
+		if o.Start, err = readModel(f.app, f.start, network.Decode); err != nil {
 			return o, err
 		}
 	}
@@ -112,21 +110,9 @@ func (f *networkFlags) settle() (o network.Options, err error) {
 	if o.Resume, err = os.ReadFile(f.checkpoint); err == nil {
 		f.app.note("resuming from %s", f.checkpoint)
 	} else if errors.Is(err, fs.ErrNotExist) {
-		_, err = os.Stat(filepath.Dir(f.checkpoint)) // before the first epoch, not after it
+		err = atomicfile.Check(f.checkpoint) // before the first epoch, not after it
 	}
 	return o, err
-}
-
-func readNetwork(r io.Reader, name string) (*network.Model, error) {
-	data, err := input.ReadBytes(r, name, input.MaxFile)
-	if err != nil {
-		return nil, err
-	}
-	model, err := network.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return model, nil
 }
 
 // readProfiles returns the sequences of profile files and folders, with their profiles.

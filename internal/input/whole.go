@@ -49,7 +49,7 @@ func ReadText(r io.Reader, file string, limit int64) (string, error) {
 // known to be too large is refused before it is held: gzip is measured first, so
 // that a small file cannot fill the memory on its way to being refused.
 func bound(r io.Reader, limit int64) (contents io.Reader, size int, err error) {
-	known := sizeOf(r)
+	known := SizeOf(r)
 	buffered := bufio.NewReader(&limited{r: r, limit: limit})
 	magic, err := buffered.Peek(len(gzipMagic))
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -74,7 +74,8 @@ func bound(r io.Reader, limit int64) (contents io.Reader, size int, err error) {
 	return contents, int(known), err
 }
 
-func sizeOf(r io.Reader) int64 {
+// SizeOf returns the bytes in a file or a buffer before any unpacking, or 0 if that is not known.
+func SizeOf(r io.Reader) int64 {
 	switch source := r.(type) {
 	case interface{ Len() int }:
 		return int64(source.Len())

@@ -71,13 +71,22 @@ type marking struct {
 }
 
 func (c marking) FillString(face font.Face, at vg.Point, text string) {
-	var buffer sfnt.Buffer
+	lacks := lacksGlyph(face)
 	c.Canvas.FillString(face, at, strings.Map(func(r rune) rune {
-		if glyph, _ := face.Face.GlyphIndex(&buffer, r); r == utf8.RuneError || glyph == 0 && !c.viewerHasFonts {
+		if r == utf8.RuneError || !c.viewerHasFonts && lacks(r) {
 			return '?'
 		}
 		return r
 	}, text))
+}
+
+// lacksGlyph returns a test for the characters that a font cannot draw.
+func lacksGlyph(face font.Face) func(rune) bool {
+	var buffer sfnt.Buffer
+	return func(r rune) bool {
+		glyph, _ := face.Face.GlyphIndex(&buffer, r) // 0 if it fails
+		return glyph == 0
+	}
 }
 
 // portableSVG keeps text in its place on systems that lack Liberation, and lays
@@ -91,12 +100,8 @@ type portableSVG struct {
 // FillString holds text to the width that it was laid out for, where a browser can.
 func (c portableSVG) FillString(face font.Face, at vg.Point, text string) {
 	c.Canvas.FillString(face, at, text)
-	lacks := func(r rune) bool {
-		glyph, _ := face.Face.GlyphIndex(nil, r) // 0 if it fails
-		return glyph == 0
-	}
 	width := ""
-	if text == strings.Join(strings.Fields(text), " ") && !strings.ContainsFunc(text, lacks) {
+	if text == strings.Join(strings.Fields(text), " ") && !strings.ContainsFunc(text, lacksGlyph(face)) {
 		width = fmt.Sprintf(`textLength="%.1f" lengthAdjust="spacingAndGlyphs" `, face.Width(text).Points())
 	}
 	*c.widths = append(*c.widths, width)

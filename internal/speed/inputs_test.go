@@ -4,7 +4,6 @@ package speed
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"math"
@@ -16,7 +15,9 @@ import (
 	"strings"
 	"testing"
 
+	"pleat/cd"
 	"pleat/internal/cdtest"
+	"pleat/internal/input"
 	"pleat/sequence/protein"
 )
 
@@ -146,15 +147,12 @@ func check(tb testing.TB, err error) {
 
 // data returns the text of a file under PLEAT_DATA.
 func data(tb testing.TB, name string) string {
-	content, err := os.ReadFile(filepath.Join(os.Getenv("PLEAT_DATA"), name))
+	file, err := os.Open(filepath.Join(os.Getenv("PLEAT_DATA"), name))
 	check(tb, err)
-	if strings.HasSuffix(name, ".gz") {
-		unpacked, err := gzip.NewReader(bytes.NewReader(content))
-		check(tb, err)
-		content, err = io.ReadAll(unpacked)
-		check(tb, err)
-	}
-	return string(content)
+	defer file.Close()
+	text, err := input.ReadText(file, name, input.MaxFile)
+	check(tb, err)
+	return text
 }
 
 func export(tb testing.TB, set string) string {
@@ -200,7 +198,7 @@ func writeColumns(w io.Writer, count int, column func(i int) (heading string, he
 		fmt.Fprint(w, ",", heading)
 	}
 	for k := range spectra[0] {
-		fmt.Fprint(w, "\n", cdtest.Spectrum(0, 0).High-k)
+		fmt.Fprint(w, "\n", cd.FarUV.High-k)
 		for _, values := range spectra {
 			fmt.Fprintf(w, ",%.3f", values[k]+0.05*random.NormFloat64())
 		}

@@ -4,8 +4,8 @@
 // A search narrows in stages. Shared seeds are extended without gaps; the best
 // diagonal of each library sequence is scored with gaps in a narrow band; and
 // what remains is scored in full. biogo's Smith-Waterman then finds the path of
-// each that could be accepted. Scores are BLOSUM62's. Purification tags are ignored, and E-values allow for biased
-// composition.
+// each that could be accepted. Scores are BLOSUM62's. Purification tags are ignored,
+// and E-values allow for biased composition.
 package homology
 
 import (

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -95,10 +94,8 @@ var errTooLarge = errors.New("the file is larger than the limit of 2 GB; keep on
 
 // Read streams a PDB or mmCIF file, gzipped or not. The content tells which.
 func (o Options) Read(r io.Reader, file string) (*Structure, error) {
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil && info.Size() > input.MaxFile {
-			return nil, &input.ParseError{File: file, Err: errTooLarge}
-		}
+	if input.SizeOf(r) > input.MaxFile {
+		return nil, &input.ParseError{File: file, Err: errTooLarge}
 	}
 	text, err := input.Text(r)
 	if err != nil {
